@@ -1,0 +1,1 @@
+"""Audit a history of A/B tests on its own re-dealt traffic."""

@@ -1,0 +1,1 @@
+"""The numerical routines that SQL cannot express, in plain NumPy."""
