@@ -1,0 +1,40 @@
+-- The chance that a standard normal exceeds |z|, to a relative error of 1e-12.
+-- It is the midpoint rule on an integral for erfc, plus the term that the integrand's pole adds.
+create macro normal_tail(z) as list_transform(
+    [abs(cast(z as double)) / sqrt(2)],
+    lambda x: case
+        when x > 27 then 0
+        else
+            x * exp(-x * x) / (2 * pi()) * (
+                0
+                {% for step in range(12) %}
+                {% set node = (step * 0.5 + 0.25) ** 2 %}
+                + {{ '%.17e' % (2.718281828459045 ** -node) }} / (x * x + {{ '%.6e' % node }})
+                {% endfor %}
+            )
+            + if(x < 2 * pi(), 1 / (exp(4 * pi() * x) + 1), 0)
+    end
+)[1];
+
+-- The standard normal distribution function.
+create macro normal_cdf(z) as list_transform(
+    [cast(z as double)], lambda point: cast(point > 0 as double) + if(point > 0, -1, 1) * normal_tail(point)
+)[1];
+
+-- The standard normal density.
+create macro normal_density(z) as exp(-pow(z, 2) / 2) / sqrt(2 * pi());
+
+-- The two-sided p-value of a z-score.
+create macro two_sided_p(z) as 2 * normal_tail(z);
+
+-- The z-score with a share p of the standard normal below it; NULL unless p is between 0 and 1.
+-- Newton's method on the log of the nearer tail.
+create macro normal_quantile(p) as case  -- noqa: PRS
+    when p > 0 and p < 1
+        then sign(p - 0.5) * list_reduce(
+            range(8)::double[],
+            lambda guess, step: guess
+            + ln(normal_tail(guess) / least(p, 1 - p)) * normal_tail(guess) / normal_density(guess),
+            sqrt(-2 * ln(2 * least(p, 1 - p)))
+        )
+end;

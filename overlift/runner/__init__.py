@@ -1,0 +1,1 @@
+"""Renders the SQL models, orders them by their refs, and builds them into results.duckdb."""

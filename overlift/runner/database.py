@@ -1,0 +1,43 @@
+"""The connection that a build works in: scratch tables in memory, stored ones in `results`."""
+
+from pathlib import Path
+
+import duckdb
+
+from overlift import udfs
+from overlift.runner.macros import read_macros
+from overlift.runner.templates import literal
+
+OLDEST_READER = "v1.4.0"
+
+
+def connect(workspace: Path, results: Path | str = ":memory:") -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect(
+        config={
+            "temp_directory": str(workspace / "spill"),
+            "storage_compatibility_version": OLDEST_READER,
+            "autoinstall_known_extensions": False,
+        }
+    )
+    connection.execute(f"set global timezone = 'UTC'; attach {literal(results)} as results")
+    udfs.register(connection)
+    return _configure(connection)
+
+
+def cursor(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+    """Another connection to the same build, for another thread."""
+    return _configure(connection.cursor())
+
+
+def create_macros(connection: duckdb.DuckDBPyConnection) -> None:
+    connection.begin()
+    for macro in read_macros():
+        macro.create(connection, "results" if macro.is_stored else "memory")
+        if macro.is_stored:
+            what = "macro table" if macro.is_table else "macro"
+            connection.execute(f"comment on {what} results.{macro.name} is {literal(macro.description)}")
+    connection.commit()
+
+
+def _configure(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+    return connection.execute("set search_path = 'memory,results'; set enable_progress_bar = false")

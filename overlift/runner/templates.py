@@ -1,0 +1,45 @@
+"""The Jinja environment in which models and macros are written."""
+
+import math
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+SQL = Path(str(resources.files("overlift") / "sql"))
+MACROS = Path(str(resources.files("overlift") / "macros"))
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(value: Any) -> str:
+    """A Python value as a SQL constant. Text can never end the quotation."""
+    match value:
+        case None:
+            return "null"
+        case bool():
+            return str(value).lower()
+        case int():
+            return f"({value})"
+        case float():
+            return f"({value:.17e})" if math.isfinite(value) else f"cast('{value}' as double)"
+        case list() | tuple():
+            return f"[{', '.join(map(literal, value))}]"
+        case _:
+            return "'" + str(value).replace("'", "''") + "'"
+
+
+def environment(**variables: Any) -> jinja2.Environment:
+    jinja = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(MACROS),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    jinja.filters.update(identifier=identifier, literal=literal)
+    jinja.globals.update(variables)
+    return jinja

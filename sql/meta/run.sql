@@ -1,0 +1,20 @@
+-- What was this database built from, and how?
+-- One row.
+--
+-- format_version: the layout of this file; every later overlift reads it
+-- source: the name of the history
+-- is_simulated: true when the data are made up, as the demo's are
+-- attribution: whom to credit for the data
+-- seed: the seed of every deal
+-- settings: all settings, as JSON
+-- inputs: each input's name and SHA-256, as JSON
+-- versions: overlift's version and those of the libraries that compute its results, as JSON
+select
+    {{ run.format_version | literal }} as format_version,
+    {{ source.name | literal }} as source,
+    {{ source.is_simulated | literal }} as is_simulated,
+    cast({{ source.attribution | literal }} as varchar) as attribution,
+    cast({{ settings.seed | literal }} as bigint) as seed,
+    cast({{ run.settings | literal }} as json) as settings,
+    cast({{ run.inputs | literal }} as json) as inputs,
+    cast({{ run.versions | literal }} as json) as versions
