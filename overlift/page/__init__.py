@@ -1,0 +1,39 @@
+"""report.html: one file, made of the template of that name, the templates in sections/ and the sources in assets/."""
+
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from overlift import wording
+from overlift.figures import Drawn
+from overlift.page.outline import MAX_METRICS, Outline
+from overlift.tables import MARK, Tables
+
+
+def _environment() -> jinja2.Environment:
+    loader = jinja2.PackageLoader(__name__, "")
+    environment = jinja2.Environment(
+        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters |= wording.FORMATS | {"interval": wording.interval}
+    environment.globals["formats"] = wording.FORMATS
+    environment.globals["asset"] = lambda name: Markup(loader.get_source(environment, f"assets/{name}")[0])
+    parts = environment.get_template("parts.html").module
+    environment.globals |= {name: part for name, part in vars(parts).items() if not name.startswith("_")}
+    return environment
+
+
+def outline_page(tables: Tables, folder: Path, figures: list[Drawn]) -> Outline:
+    """Every template in sections/, in the order of their names: 10_curse.html is the section `curse`."""
+    environment = _environment()
+    outline = Outline(tables, folder, figures)
+    for path in environment.list_templates(filter_func=lambda path: path.startswith("sections/")):
+        outline.add(environment.get_template(path), Path(path).stem.partition("_")[2])
+    return outline
+
+
+def render_page(outline: Outline) -> str:
+    tables = outline.tables
+    template = _environment().get_template("report.html")
+    return template.render(mark=MARK, outline=outline, t=tables, metrics=tables.metrics[:MAX_METRICS])

@@ -1,0 +1,89 @@
+"""Numbers and names as people read them. Every function shows NULL as a dash."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+MISSING = "\N{EN DASH}"
+
+LABELS = {
+    "fixed_horizon": "Wait for the end",
+    "peek_every_look": "Peek at every look",
+    "obrien_fleming": "O'Brien-Fleming",
+    "msprt": "mSPRT",
+    "beta_binomial": "Beta-binomial",
+}
+
+
+def _show(value: float | None, spec: str) -> str:
+    if value is None or math.isnan(value):
+        return MISSING
+    return format(value, spec).replace("-", "\N{MINUS SIGN}").replace("inf", "\N{INFINITY}")
+
+
+def percent(value: float | None, digits: int = 1) -> str:
+    """0.142 as 14.2%."""
+    return _show(value, f"z,.{digits}%")
+
+
+def share(value: float | None) -> str:
+    """0.552 as 55%. What is nearly none or nearly all is not rounded to none or all."""
+    if value is not None and 0 < value < 0.01:
+        return "<1%"
+    return ">99%" if value is not None and 0.99 < value < 1 else percent(value, 0)
+
+
+def lift(value: float | None, digits: int | None = None) -> str:
+    """0.142 as +14.2%. Lifts under 1% get a second decimal, and those over 100% none."""
+    if digits is None:
+        digits = 2 if abs(value or 0) < 0.01 else 1 if abs(value or 0) < 1 else 0
+    return _show(value, f"+z,.{digits}%")
+
+
+def count(value: float | None) -> str:
+    """4861 as 4,861."""
+    return _show(value, "z,.0f")
+
+
+def number(value: float | None, figures: int = 3) -> str:
+    """At least `figures` significant figures, with no exponent unless the value is tiny."""
+    if not value or not math.isfinite(value) or abs(value) < 1e-6:
+        return _show(value, f"z.{figures}g")
+    return _show(value, f",.{max(0, figures - 1 - math.floor(math.log10(abs(value))))}f")
+
+
+def p_value(value: float | None) -> str:
+    return "<0.001" if value is not None and value < 0.001 else _show(value, ".3f")
+
+
+def text(value: object) -> str:
+    return MISSING if value is None else str(value)
+
+
+def label(value: object) -> str:
+    """One of overlift's own names, such as a rule's, as a heading. Not for users' text."""
+    name = text(value)
+    return LABELS.get(name) or (name[:1].upper() + name[1:]).replace("_", " ")
+
+
+def plural(value: int, noun: str) -> str:
+    """1 experiment, 4,861 experiments."""
+    return f"{count(value)} {noun}{'' if value == 1 else 's'}"
+
+
+def shorten(value: str, width: int = 40) -> str:
+    """Users' text on one line of bounded width."""
+    line = " ".join(value.split())
+    return line if len(line) <= width else line[: width - 1] + "\N{HORIZONTAL ELLIPSIS}"
+
+
+FORMATS: dict[str, Callable[..., str]] = {
+    show.__name__: show
+    for show in (percent, share, lift, count, number, p_value, text, label, plural, shorten)
+}
+
+
+def interval(row: Mapping[str, Any], column: str, style: str = "lift") -> str:
+    """`column`_low to `column`_high, or nothing where the row lacks either."""
+    low, high = row.get(f"{column}_low"), row.get(f"{column}_high")
+    return "" if low is None or high is None else f"{FORMATS[style](low)} to {FORMATS[style](high)}"
