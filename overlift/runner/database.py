@@ -32,11 +32,14 @@ def cursor(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
 def create_macros(connection: duckdb.DuckDBPyConnection) -> None:
     connection.begin()
     for macro in read_macros():
-        macro.create(connection, "results" if macro.is_stored else "memory")
         if macro.is_stored:
+            macro.create(connection, "results")
             what = "macro table" if macro.is_table else "macro"
             connection.execute(f"comment on {what} results.{macro.name} is {literal(macro.description)}")
     connection.commit()
+    for macro in read_macros():
+        if not macro.is_stored:
+            macro.create(connection, "memory")
 
 
 def _configure(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:

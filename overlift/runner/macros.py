@@ -29,7 +29,7 @@ class Macro:
     def is_table(self) -> bool:
         return re.search(r"\)\s+as\s+table\b", self.definition) is not None
 
-    def create(self, connection: duckdb.DuckDBPyConnection, catalog: str = "memory") -> None:
+    def create(self, connection: duckdb.DuckDBPyConnection, catalog: str) -> None:
         try:
             connection.execute(f"create macro {catalog}.{self.name}{self.definition}")
         except duckdb.Error as error:
