@@ -3,6 +3,7 @@
 import math
 from importlib import resources
 from pathlib import Path
+from statistics import NormalDist
 from typing import Any
 
 import jinja2
@@ -41,5 +42,5 @@ def environment(**variables: Any) -> jinja2.Environment:
         auto_reload=False,
     )
     jinja.filters.update(identifier=identifier, literal=literal)
-    jinja.globals.update(variables)
+    jinja.globals.update(variables, normal_quantile=NormalDist().inv_cdf)
     return jinja

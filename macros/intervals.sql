@@ -1,0 +1,69 @@
+-- The 97.5% point of Student's t, by its series in 1 / freedom: within 0.001 from 5 degrees of freedom.
+create macro t_95(freedom) as 1.959963984540054 + (
+    2.372271 + (2.822499 + (2.555850 + 1.589535 / freedom) / freedom) / freedom
+) / nullif(freedom, 0);
+
+-- One end of Wilson's interval for a rate: z is -1.96 for the low end of a 95% interval, 1.96 for the high.
+create macro wilson_limit(rate, units, z) as if(
+    rate = cast(z > 0 as integer),
+    rate,
+    (rate + z * z / (2 * units) + z * sqrt(rate * (1 - rate) / units + pow(z / (2 * units), 2))) / (1 + z * z / units)
+);
+
+-- One end (side -1 or 1) of the interval for top / bottom, from their margins, for a clearly positive bottom.
+-- With symmetric margins it is Fieller's interval; with Wilson's, that of Donner and Zou (2012).
+create macro ratio_limit(top, top_margin, bottom, bottom_margin, correlation, side) as (
+    top * bottom - correlation * top_margin * bottom_margin + side * sqrt(
+        abs(
+            pow(top_margin * bottom, 2) + pow(bottom_margin * top, 2)
+            - 2 * correlation * top * bottom * top_margin * bottom_margin
+            - (1 - correlation * correlation) * pow(top_margin * bottom_margin, 2)
+        )
+    )
+) / nullif(bottom * bottom - bottom_margin * bottom_margin, 0);
+
+-- The fewest experiments from which a summary is given.
+create macro fewest_experiments() as 10;
+
+-- Aggregate, over one row an experiment: the standard error of sum(top) / sum(bottom), clustered by experiment.
+create macro clustered_error(top, bottom) as sqrt(
+    greatest(
+        sum(pow(top, 2))
+        - 2 * sum(top) / sum(bottom) * sum(cast(top as double) * bottom)
+        + pow(sum(top) / sum(bottom), 2) * sum(pow(bottom, 2)),
+        0
+    ) * count(*) filter (where bottom != 0) / nullif(count(*) filter (where bottom != 0) - 1, 0)
+) / nullif(abs(sum(bottom)), 0);
+
+-- Aggregate, over one row an experiment: one end (side -1 or 1) of the 95% interval for sum(top) / sum(bottom).
+create macro clustered_limit(top, bottom, side) as safe_divide(sum(top), sum(bottom))
++ side * t_95(count(*) filter (where bottom != 0) - 1) * clustered_error(top, bottom);
+
+-- Aggregate: as clustered_limit, for a share. It is Wilson's interval at the number of independent trials that
+-- would be as precise, so it stays within 0 and 1 and has a width even with no hits.
+create macro clustered_share_limit(hits, trials, side) as list_transform(
+    [
+        {
+            'share': safe_divide(sum(hits), sum(trials)),
+            'error': clustered_error(hits, trials),
+            'clusters': count(*) filter (where trials != 0)
+        }
+    ],
+    lambda it: wilson_limit(
+        it.share,
+        if(it.error > 1e-9, it.share * (1 - it.share) / pow(it.error, 2), it.clusters),
+        side * t_95(it.clusters - 1)
+    )
+)[1];
+
+-- The quantile at p of a distribution known by its nine deciles, between which it is taken to be straight.
+create macro between_deciles(deciles, p) as list_transform(
+    [10 * least(greatest(p, 0.1), 0.9)],
+    lambda tenths: deciles[cast(floor(tenths) as integer)] * (1 - tenths % 1)
+    + deciles[cast(ceil(tenths) as integer)] * (tenths % 1)
+)[1];
+
+-- Half of how many more of some numbers lie above a point than below it.
+create macro excess_over(numbers, point) as coalesce(
+    list_sum(list_transform(numbers, lambda number: sign(number - point))) / 2, 0
+);

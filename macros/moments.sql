@@ -1,0 +1,29 @@
+-- Aggregate: the mean over all the units of disjoint groups.
+create macro pooled_mean(units, mean) as if(count(*) = 1, any_value(mean), sum(units * mean) / sum(units));
+
+-- Aggregate: the sample covariance of x and y over all the units of disjoint groups; a variance if x is y.
+-- NULL if that of any group of two units or more is unknown.
+create macro pooled_covariance(units, mean_x, mean_y, covariance) as case
+    when count(*) = 1 then any_value(covariance)
+    when count(covariance) filter (where units > 1) = count(*) filter (where units > 1)
+        then (
+            sum((units - 1) * coalesce(covariance, 0))
+            + (sum(units * mean_x * mean_y) - sum(units * mean_x) * sum(units * mean_y) / sum(units))
+        ) / (sum(units) - 1)
+end;
+
+-- The variance of one unit's contribution to a ratio of means, by the delta method.
+create macro ratio_variance(ratio, variance, denominator_mean, denominator_variance, covariance) as (
+    variance - 2 * ratio * covariance + ratio * ratio * denominator_variance
+) / nullif(denominator_mean * denominator_mean, 0);
+
+-- The mean of the units that are left when a part is taken out of the whole.
+create macro mean_of_rest(units, mean, part_units, part_mean) as (units * mean - part_units * part_mean)
+/ (units - part_units);
+
+-- The squared standard error of a mean, without bias. A NULL variance means that it is a conversion rate.
+create macro mean_noise(units, mean, variance) as coalesce(variance / units, mean * (1 - mean) / greatest(units - 1, 1));
+
+-- A mean pulled towards an average by a prior that is worth `concentration` units.
+create macro shrunk_mean(mean, units, average, concentration) as (units * mean + concentration * average)
+/ (units + concentration);

@@ -1,0 +1,56 @@
+-- The standard error that a test of two arms uses. With NULL variances the means are conversion rates,
+-- and it is that of the pooled rate; otherwise it is Welch's.
+create macro gap_error(units, mean, variance, other_units, other_mean, other_variance) as nullif(
+    sqrt(
+        coalesce(
+            variance / units + other_variance / other_units,
+            (units * mean + other_units * other_mean) * abs(units * (1 - mean) + other_units * (1 - other_mean))
+            / ((units + other_units) * units * other_units)
+        )
+    ),
+    0
+);
+
+-- The Welch-Satterthwaite degrees of freedom of a difference in means.
+create macro welch_freedom(units, variance, other_units, other_variance) as safe_divide(
+    pow(variance / units + other_variance / other_units, 2),
+    pow(variance / units, 2) / greatest(units - 1, 1) + pow(other_variance / other_units, 2) / greatest(other_units - 1, 1)
+);
+
+-- The z-score of one rate against another, accurate in the tails even when conversions are few: the signed root
+-- of the likelihood ratio, plus a sixth of the count's skewness. Its tail is close to the exact test's mid-p.
+create macro likelihood_z(units, rate, other_units, other_rate) as list_transform(
+    [(units * rate + other_units * other_rate) / (units + other_units)],
+    lambda pooled: sign(rate - other_rate) * sqrt(
+        2 * abs(
+            0
+            {% for side in ['', 'other_'] %}
+            {% for seen, expected in [(side ~ 'rate', 'pooled'), ('(1 - ' ~ side ~ 'rate)', '(1 - pooled)')] %}
+            + if({{ seen }} > 0, {{ side }}units * {{ seen }} * ln({{ seen }} / {{ expected }}), 0)
+            {% endfor %}
+            {% endfor %}
+        )
+    ) + safe_divide(
+        (1 - 2 * pooled) * (other_units - units),
+        6 * sqrt(pooled * (1 - pooled) * units * other_units * (units + other_units))
+    )
+)[1];
+
+-- Sidak's correction: the chance that any of several tests reaches p. A fraction of tests undoes it.
+create macro sidak(p, tests) as if(p < 1e-9 or tests = 1, p * tests, 1 - pow(1 - p, tests));
+
+-- The |z| at which the mixture SPRT stops, when it mixes a normal of this width over the difference.
+-- Stopping there at any time has a false positive rate under alpha (Johari, Koomen, Pekelis and Walsh, 2017).
+create macro msprt_bound(standard_error, width, alpha) as sqrt(
+    (1 + pow(standard_error / width, 2)) * (ln(1 + pow(width / standard_error, 2)) - 2 * ln(alpha))
+);
+
+-- The position of the best of some means: the highest, or with direction -1 the lowest.
+-- A whole number, luck, settles a tie.
+create macro best_position(means, direction, luck) as list_transform(
+    [if(direction > 0, list_max(means), list_min(means))],
+    lambda best: list_transform(
+        [list_filter(generate_series(1, len(means)), lambda place: means[place] = best)],
+        lambda tied: tied[cast(luck % cast(len(tied) as ubigint) as integer) + 1]
+    )[1]
+)[1];

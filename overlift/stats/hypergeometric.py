@@ -1,0 +1,106 @@
+"""Hypergeometric draws from keys, for whole arrays at once and any count up to 1e12.
+
+Both methods are exact. The only error is the rounding of doubles, which moves a probability by
+under 1e-7 of itself at 1e12 units. Counts are held as doubles, which are exact at that size.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from overlift.stats.keyed import Keys, subkeys, uniforms
+
+Counts = NDArray[np.float64]
+
+# What Stirling's formula with its 1/12x term misses of log(Gamma(x)); past the table, under 1e-13.
+_STIRLING_REST = np.array(
+    [0.0]
+    + [
+        math.lgamma(x) - (x - 0.5) * math.log(x) + x - 0.5 * math.log(2 * math.pi) - 1 / (12 * x)
+        for x in range(1, 4096)
+    ]
+    + [0.0]
+)
+
+
+def draw(keys: Keys, units: Counts, successes: Counts, sample: Counts, replicates: int = 1) -> Counts:
+    """The successes in a random `sample` of `units`: a row a replicate, a column a key."""
+    # By symmetry, count the rarer outcome in the smaller part.
+    rare, small = np.minimum(successes, units - successes), np.minimum(sample, units - sample)
+    fewer, more = np.minimum(rare, small), np.maximum(rare, small)
+    # Inversion takes a step for each success, but all replicates share the steps.
+    is_short = fewer * more <= min(16 * replicates, 100) * units
+    drawn = np.empty((replicates, len(keys)))
+    for method, which in ((_invert, is_short), (_reject, ~is_short)):
+        if which.any():
+            drawn[:, which] = method(keys[which], units[which], fewer[which], more[which], replicates)
+    flips_outcome, flips_part = rare < successes, small < sample
+    np.subtract(small, drawn, out=drawn, where=flips_outcome)
+    np.subtract(successes, drawn, out=drawn, where=flips_part)
+    return drawn
+
+
+def log_chance(units: Counts, successes: Counts, sample: Counts, drawn: Counts, other: Counts) -> Counts:
+    """The log of how much likelier it is to draw `drawn` successes than `other`."""
+    rest = units - successes - sample
+    return (
+        _log_factorial_ratio(other, drawn)
+        + _log_factorial_ratio(successes - other, successes - drawn)
+        + _log_factorial_ratio(sample - other, sample - drawn)
+        + _log_factorial_ratio(rest + other, rest + drawn)
+    )
+
+
+def _log_factorial_ratio(top: Counts, bottom: Counts) -> Counts:
+    """log(top! / bottom!), arranged so that two huge logarithms are never subtracted."""
+    x, y, gap = top + 1, bottom + 1, top - bottom
+    rest_x, rest_y = (_STIRLING_REST[np.minimum(z, 4096).astype(np.intp)] for z in (x, y))
+    ratio: Counts = (y - 0.5) * np.log1p(gap / y) + gap * (np.log(x) - 1 - 1 / (12 * x * y)) + rest_x - rest_y
+    return ratio
+
+
+def _invert(keys: Keys, units: Counts, fewer: Counts, more: Counts, replicates: int) -> NDArray[np.uint8]:
+    """Walk up the distribution function from zero, counting the steps that each uniform lies above."""
+    targets = uniforms(keys, np.arange(replicates)[:, None])
+    rest = units - fewer - more
+    chance = np.exp(_log_factorial_ratio(units - more, rest) - _log_factorial_ratio(units, units - fewer))
+    drawn = np.zeros(targets.shape, np.uint8)
+    walking, below, highest, steps = np.arange(len(keys)), chance.copy(), targets.max(axis=0), drawn.copy()
+    # The mean is at most 100, so 255 is over 13 standard deviations out.
+    for count in range(255):
+        going = highest > below
+        if np.count_nonzero(going) <= len(going) // 2:
+            drawn[:, walking] = steps
+            if not going.any():
+                break
+            keep = np.flatnonzero(going)
+            walking, below, highest, chance, fewer, more, rest = (
+                each[keep] for each in (walking, below, highest, chance, fewer, more, rest)
+            )
+            targets, steps = targets.take(keep, axis=1), steps.take(keep, axis=1)
+        steps += (targets > below).view(np.uint8)
+        chance *= (fewer - count) * (more - count) / ((count + 1) * (rest + (count + 1)))
+        below += chance
+    else:
+        drawn[:, walking] = np.minimum(steps, fewer)  # Rounding left a sum short of its uniform.
+    return drawn
+
+
+def _reject(keys: Keys, units: Counts, fewer: Counts, more: Counts, replicates: int) -> Counts:
+    """The ratio-of-uniforms method, with the hat of Stadlober (1989)."""
+    mean = fewer * more / units
+    variance = mean * (1 - fewer / units) * (units - more) / (units - 1)
+    width = 2 * np.sqrt(2 / np.e * (variance + 0.5)) + 3 - 2 * math.sqrt(3 / math.e)
+    mode = np.floor((fewer + 1) * (more + 1) / (units + 2))
+    streams = subkeys(keys, np.arange(replicates)[:, None]).ravel()
+    drawn, waiting, attempt = np.empty(len(streams)), np.arange(len(streams)), 0
+    while len(waiting):
+        arm = waiting % len(keys)
+        height, offset = uniforms(streams[waiting], [[attempt], [attempt + 1]])
+        guess = np.floor(mean[arm] + 0.5 + width[arm] * (offset - 0.5) / height)
+        possible = np.clip(guess, 0, fewer[arm])
+        likelihood = log_chance(units[arm], fewer[arm], more[arm], possible, mode[arm])
+        drawn[waiting] = guess
+        waiting, attempt = waiting[(guess != possible) | (2 * np.log(height) > likelihood)], attempt + 2
+    return drawn.reshape(replicates, -1)

@@ -1,0 +1,57 @@
+"""Dealing, for SQL. A NULL variance marks a count of conversions."""
+
+import numpy as np
+import pyarrow as pa
+
+from overlift.stats import deals, keyed
+from overlift.udfs import as_lists, ragged, udf, values
+
+
+@udf(
+    ["ubigint[]", "double[]", "double[]", "double[]", "double[]", "integer"],
+    "struct(replicate integer, selected_means double[], held_out_means double[], luck ubigint)[]",
+)
+def split_arms(
+    keys: pa.ChunkedArray,
+    units: pa.ChunkedArray,
+    means: pa.ChunkedArray,
+    variances: pa.ChunkedArray,
+    selected_units: pa.ChunkedArray,
+    replicates: pa.ChunkedArray,
+) -> pa.ListArray:
+    """Split all the arms of an experiment in two, `replicates` times (the same in every row)."""
+    arm_keys, sizes = ragged(keys)
+    arms = deals.Arms.of(arm_keys, ragged(units)[0], ragged(means)[0], ragged(variances)[0])
+    sample, count = ragged(selected_units)[0], replicates[0].as_py()
+    selected = deals.split(arms, sample, count)
+    # Arrow wants an experiment's replicates together, and within each replicate its arms.
+    starts = np.cumsum(sizes) - sizes
+    first = np.repeat(starts, sizes)
+    places = first * (count - 1) + np.arange(len(first)) + np.repeat(sizes, sizes) * np.arange(count)[:, None]
+    parts = np.empty((2, selected.size))
+    parts[0][places] = selected / sample
+    parts[1][places] = (arms.totals - selected) / (arms.units - sample)
+    columns = {
+        "replicate": np.tile(np.arange(1, count + 1, dtype=np.int32), len(sizes)),
+        "selected_means": as_lists(parts[0], np.repeat(sizes, count)),
+        "held_out_means": as_lists(parts[1], np.repeat(sizes, count)),
+        "luck": keyed.subkeys(~arm_keys[starts, None], np.arange(count)).ravel(),
+    }
+    return as_lists(pa.StructArray.from_arrays(columns.values(), list(columns)), np.full(len(sizes), count))
+
+
+@udf(["ubigint", "double", "double", "double", "integer"], "double[]")
+def running_totals(
+    key: pa.ChunkedArray,
+    units: pa.ChunkedArray,
+    mean: pa.ChunkedArray,
+    variance: pa.ChunkedArray,
+    parts: pa.ChunkedArray,
+) -> pa.ListArray:
+    """An arm's total after each of `parts` equal stretches of its shuffled units."""
+    arms, lengths = deals.Arms.of(*map(values, (key, units, mean, variance))), values(parts).astype(np.int64)
+    totals = np.empty(lengths.sum())
+    for length in np.unique(lengths):
+        alike = lengths == length
+        totals[np.repeat(alike, lengths)] = deals.running_totals(arms[alike], length)[1:].T.ravel()
+    return as_lists(totals, lengths)

@@ -1,0 +1,32 @@
+-- What are each arm's moments once a change of allocation is allowed for?
+-- One row an experiment, metric and arm that has units to compare.
+--
+-- @kind view
+--
+-- is_stratified: the means are weighted over strata, and each covariance over units is that of those means
+{% import 'moments.jinja' as moments %}
+select
+    experiment, metric, arm, units,
+    {{ moments.means | join(', ') }},
+    {{ moments.covariances | join(', ') }},
+    false as is_stratified
+from {{ ref('arm_totals') }}
+anti join (from {{ ref('allocation_changes') }} where is_changed) using (experiment, metric)
+
+union all
+
+select
+    experiment, metric, arm,
+    cast(sum(strata.units) as bigint) as units,
+    {% for mean in moments.means %}
+    sum(weight * strata.{{ mean }}) / sum(weight) as {{ mean }},
+    {% endfor %}
+    -- A stratum with one unit has no variance of its own, and borrows the arm's.
+    {% for name in moments.covariances %}
+    sum(strata.units) * sum(weight * weight * coalesce(strata.{{ name }}, totals.{{ name }}) / strata.units)
+    / pow(sum(weight), 2) as {{ name }},
+    {% endfor %}
+    true as is_stratified
+from {{ ref('strata') }} as strata
+inner join {{ ref('arm_totals') }} as totals using (experiment, metric, arm)
+group by experiment, metric, arm

@@ -1,0 +1,61 @@
+-- What did each arm record, and what is the estimate that every finding starts from?
+-- One row an experiment, metric and arm.
+--
+-- is_control: whether it is the experiment's control
+-- units: the units recorded
+-- conversions: the units that converted, for a binary metric
+-- mean: the recorded mean; for a ratio metric, the ratio
+-- variance: the sample variance of one unit; for a ratio metric, by the delta method
+-- skewness: of one unit, where the input gives it
+-- analysed_units: the units behind the estimate: fewer where some periods lack an arm
+-- estimate: the mean after the adjustments
+-- standard_error: of the estimate
+-- adjustments: which of strata (the allocation changed), ratio and CUPED apply; NULL if none
+-- triggered_share: for a triggered metric, the share of the arm's units that triggered
+-- triggered_share_of_total: for a triggered metric, the share of the arm's total that those units gave
+-- no_inference_reason: why the arm can't be compared with others; NULL if it can
+with recorded as (
+    select
+        experiment, metric, arm,
+        sum(untriggered_units) as untriggered_units,
+        sum(untriggered_total) as untriggered_total
+    from {{ ref('cells') }}
+    group by experiment, metric, arm
+)
+
+select
+    experiment, metric, arm, is_control,
+    coalesce(totals.units, 0) as units,
+    if(is_binary, cast(round(coalesce(totals.units * totals.mean, 0)) as bigint), null) as conversions,
+    if(is_ratio, safe_divide(totals.mean, denominator_mean), totals.mean) as mean,
+    abs(
+        if(
+            is_ratio,
+            ratio_variance(
+                totals.mean / nullif(denominator_mean, 0),
+                totals.variance, denominator_mean, denominator_variance, denominator_covariance
+            ),
+            totals.variance
+        )
+    ) as variance,
+    safe_divide(third_moment, pow(abs(totals.variance), 1.5)) as skewness,
+    coalesce(adjusted.units, 0) as analysed_units,
+    estimate,
+    sqrt(unit_variance / adjusted.units) as standard_error,
+    adjustments,
+    if(is_triggered, totals.units / (totals.units + untriggered_units), null) as triggered_share,
+    if(is_triggered, safe_divide(totals.units * totals.mean, totals.units * totals.mean + untriggered_total), null)
+        as triggered_share_of_total,
+    case
+        when totals.units is null then 'it has no units'
+        when adjusted.units is null then 'no period has units in every arm'
+        when adjusted.units < 2 then 'it has only one unit'
+        when estimate is null then 'its denominator is zero'
+        when unit_variance is null then 'its variance is not given'
+    end as no_inference_reason
+from recorded
+inner join {{ ref('arm_labels') }} using (experiment, arm)
+inner join {{ ref('metrics') }} using (metric)
+left join {{ ref('arm_totals') }} as totals using (experiment, metric, arm)
+left join {{ ref('arm_adjusted') }} as adjusted using (experiment, metric, arm)
+order by experiment, metric, is_control desc, arm

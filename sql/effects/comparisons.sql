@@ -1,0 +1,69 @@
+-- The readout: how does each arm compare with its control or, with no control, with its experiment's average?
+-- One row an experiment, metric and arm other than the control. Signs are raw, whichever way is better.
+--
+-- baseline: the control's estimate, or the experiment's average
+-- difference: the arm's estimate less the baseline
+-- standard_error: of the difference
+-- lift: the difference over the size of the baseline; NULL where that is too near zero
+-- p_value: two-sided and uncorrected: Welch's t for means; for conversions the pooled z-test, or
+--   Fisher's exact test where a cell expects under 25. With no control, against all other arms together
+-- p_adjusted: corrected for the arms (Dunnett; Bonferroni with no control), then for the metrics with
+--   the same role (Sidak)
+-- is_significant: p_adjusted is under alpha, in either direction
+-- is_improvement: the difference is in the metric's better direction
+-- diluted_difference: for a triggered metric that is no ratio, the difference over all units, triggered or not
+-- diluted_lift: for a triggered metric, the lift over all units
+-- note: why something is NULL, or why to read it with care
+{% import 'effects.jinja' as effects %}
+with tested as (
+    select
+        *,
+        tested_z({{ effects.pair() }}) as tested_z,
+        two_sided_p(tested_z) as p_value,
+        case
+            when tested_z is null then null
+            when has_control and arm_tests > 1 then dunnett_p(tested_z, loadings)
+            else least(p_value * arm_tests, 1)
+        end as p_arms
+    from {{ ref('effect_intervals') }}
+),
+
+triggers as (
+    select
+        experiment, metric,
+        sum(units) / sum(units / triggered_share) as share_of_units,
+        coalesce(max(triggered_share_of_total) filter (where is_control), avg(triggered_share_of_total)) as share_of_total
+    from {{ ref('arms') }}
+    where triggered_share > 0
+    group by experiment, metric
+)
+
+select
+    experiment, metric, arm, baseline,
+    arm_mean - baseline as difference,
+    difference_low, difference_high, tested.standard_error,
+    tested.direction * tested.lift as lift,
+    lift_low, lift_high, p_value,
+    sidak(p_arms, metric_tests) as p_adjusted,
+    coalesce(p_adjusted < {{ settings.alpha | literal }}, false) as is_significant,
+    tested.difference > 0 as is_improvement,
+    if(is_ratio, null, (arm_mean - baseline) * share_of_units) as diluted_difference,
+    {% for end in ['', '_low', '_high'] %}
+    {{ 'tested.lift' ~ end if end else 'tested.direction * tested.lift' }} * share_of_total as diluted_lift{{ end }},
+    {% endfor %}
+    adjustments,
+    case
+        when no_inference_reason is not null then 'No inference: ' || no_inference_reason || '.'
+        when tested.lineup is null then 'No inference: there is no usable control or other arm to compare it with.'
+        when p_value is null then 'No test: every unit has the same value.'
+        when tested.lift is null then 'No relative lift: the baseline is too near zero.'
+        when tested.lift_high is null then 'No interval for the lift: the baseline could be zero.'
+        when is_rough then 'Approximate: an arm is small, or small for so skewed a metric.'
+        when analysed_units < arm_rows.units then 'Periods in which an arm had no units are left out.'
+    end as note
+from {{ ref('arms') }} as arm_rows
+inner join {{ ref('metrics') }} using (metric)
+left join tested using (experiment, metric, arm)
+left join triggers using (experiment, metric)
+where not is_control
+order by experiment, metric, arm

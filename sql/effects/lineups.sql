@@ -1,0 +1,64 @@
+-- What does each experiment compare, and what must a result exceed? The readout and every deal start here.
+-- One row an experiment and metric that can be analysed. Its arms are in lists, the control first.
+--
+-- @kind scratch
+--
+-- lineup: a number for the row, quicker to group by than its names
+-- is_counted: the arms are plain conversion counts, dealt exactly; otherwise they are means
+-- arms: their names
+-- units: their analysed units
+-- means: their estimates
+-- variances: of one unit in each; NULLs where is_counted
+-- average_variance: the mean of those over all units
+-- has_lift: false where the baseline is too near zero for a relative lift
+-- is_rough: some arm is too small, or too small for its skew, for normal theory to be accurate
+-- loadings: for Dunnett's test, the root of the control's share of each comparison's variance
+-- arm_tests: the comparisons between arms
+-- metric_tests: the experiment's metrics that have this one's role
+-- critical_z: what the readout's test must exceed, after correcting for both
+with typed as (
+    select
+        arm_lists.*, direction,
+        is_binary and not is_adjusted as is_counted,
+        -- A small arm that missed the rare large values understates its own variance, and beside a larger
+        -- arm Welch's test then rejects too often. So there no variance is taken below the pooled one.
+        if(most_units > 1.25 * fewest_units and fewest_units < 355 * skew * skew, pooled_variance, 0) as floor_variance,
+        list_transform(own_variances, lambda own: if(is_counted, null, greatest(own, floor_variance))) as variances,
+        if(has_control or len(arms) = 2, len(arms) - 1, len(arms)) as arm_tests,
+        count(*) over (partition by experiment, role) as metric_tests
+    from {{ ref('arm_lists') }} as arm_lists
+    inner join {{ ref('metrics') }} using (metric)
+),
+
+weighed as (
+    select
+        *,
+        if(is_counted, null, list_dot_product(units, list_transform(variances, lambda it: coalesce(it, 0))) / total_units)
+            as average_variance,
+        list_transform(
+            generate_series(2, len(arms)),
+            lambda place: sqrt(
+                coalesce(
+                    safe_divide(variances[1] * units[place], variances[1] * units[place] + variances[place] * units[1]),
+                    units[place] / (units[place] + units[1])
+                )
+            )
+        ) as loadings,
+        sidak({{ settings.alpha | literal }}, 1 / metric_tests) as metric_alpha
+    from typed
+)
+
+select
+    cast(row_number() over (order by experiment, metric) as integer) as lineup,
+    experiment, metric, direction, has_control, is_counted,
+    arms, units, means, variances, total_units, average_variance,
+    abs(if(has_control, means[1], list_dot_product(units, means) / total_units))
+    > coalesce(3 * sqrt(if(has_control, variances[1] / units[1], average_variance / total_units)), 0) as has_lift,
+    not is_counted and fewest_units < greatest(30, 25 * skew * skew) as is_rough,
+    loadings, arm_tests, metric_tests,
+    case
+        when has_control and arm_tests > 1 then dunnett_critical(metric_alpha, loadings)
+        else normal_quantile(1 - metric_alpha / (2 * arm_tests))
+    end as critical_z
+from weighed
+order by lineup
