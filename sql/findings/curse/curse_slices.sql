@@ -1,0 +1,22 @@
+-- Which winners belong to which slice of the curse?
+-- One row a slice's level and row of `winner_lifts`.
+--
+-- @kind view
+with memberships as (
+    select
+        lineup, metric, has_lift,
+        len(lineups.arms) as arm_count,
+        unnest(['all', 'significant', 'arms', 'varied', 'kind']) as slice,
+        unnest([null, null, cast(len(lineups.arms) as varchar), varied, kind]) as level
+    from {{ ref('history_lineups') }} as lineups
+    inner join {{ ref('experiments') }} using (experiment)
+)
+
+select *
+from {{ ref('winner_lifts') }}
+inner join memberships using (lineup)
+where has_lift and case slice
+    when 'all' then true
+    when 'significant' then is_significant
+    else level is not null and selection_share = 0.5
+end

@@ -1,0 +1,51 @@
+-- Were the experiments large enough for the lifts that they found?
+-- One row a metric. Lifts, power and units are medians over experiments.
+--
+-- @kind finding
+-- @needs history
+--
+-- experiments: those with a realised power
+-- powered_share: the share of experiments whose held_out_lift is at least their detectable_lift
+-- units_needed: the units an arm that the median experiment needs to detect the median held_out_lift;
+--   NULL unless that lift is clearly positive
+-- traffic_multiple: units_needed over units_per_arm
+{% import 'deals.jinja' as deals %}
+{% import 'intervals.jinja' as intervals %}
+with medians as (
+    select
+        metric,
+        count(*) as experiments,
+        median(units_per_arm) as units_per_arm,
+        {{ intervals.median('detectable_lift', 'power.detectable_lift') }},
+        median(textbook_lift) as textbook_lift,
+        {{ intervals.median('held_out_lift', 'power.held_out_lift') }},
+        {{ intervals.median('realised_power', 'power.realised_power') }},
+        {{ intervals.share('powered_share', 'cast(is_powered as integer)', '1') }}
+    from {{ ref('power') }} as power
+    where power.realised_power is not null
+    group by metric
+    having count(*) >= {{ settings.min_experiments }}
+),
+
+needs as (
+    select
+        metric,
+        ceil(
+            median(
+                units_needed(
+                    baseline, unit_variance, direction * medians.held_out_lift, 1, {{ deals.naive_z() }},
+                    {{ settings.power | literal }}
+                )
+            )
+        ) as units_needed
+    from {{ ref('power') }} as power
+    inner join medians using (metric)
+    inner join {{ ref('metrics') }} using (metric)
+    where held_out_lift_low > 0 and power.realised_power is not null
+    group by metric
+)
+
+select *, units_needed / units_per_arm as traffic_multiple
+from medians
+left join needs using (metric)
+order by metric
