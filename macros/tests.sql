@@ -36,6 +36,12 @@ create macro likelihood_z(units, rate, other_units, other_rate) as list_transfor
     )
 )[1];
 
+-- The least variance that a test gives an arm. A small arm that missed the rare large values understates its own
+-- variance, and beside a larger arm Welch's test then rejects too often. So there none is taken below the pooled one.
+create macro variance_floor(pooled_variance, fewest_units, most_units, skew) as if(
+    most_units > 1.25 * fewest_units and fewest_units < 355 * skew * skew, pooled_variance, 0
+);
+
 -- Sidak's correction: the chance that any of several tests reaches p. A fraction of tests undoes it.
 create macro sidak(p, tests) as if(p < 1e-9 or tests = 1, p * tests, 1 - pow(1 - p, tests));
 

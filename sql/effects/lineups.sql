@@ -20,9 +20,7 @@ with typed as (
     select
         arm_lists.*, direction,
         is_binary and not is_adjusted as is_counted,
-        -- A small arm that missed the rare large values understates its own variance, and beside a larger
-        -- arm Welch's test then rejects too often. So there no variance is taken below the pooled one.
-        if(most_units > 1.25 * fewest_units and fewest_units < 355 * skew * skew, pooled_variance, 0) as floor_variance,
+        variance_floor(pooled_variance, fewest_units, most_units, skew) as floor_variance,
         list_transform(own_variances, lambda own: if(is_counted, null, greatest(own, floor_variance))) as variances,
         if(has_control or len(arms) = 2, len(arms) - 1, len(arms)) as arm_tests,
         count(*) over (partition by experiment, role) as metric_tests
