@@ -1,11 +1,48 @@
 """What a user can set, in a TOML file or on the command line."""
 
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
 
 from overlift.errors import Refusal
+
+TimeKind = Literal["cumulative", "cohort", "activity"]
+
+
+class Metric(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    direction: Literal["higher", "lower"] = "higher"
+    role: Literal["goal", "driver", "guardrail", "data_quality"] = "goal"
+    shared: bool = False
+    # The rest apply to unit and event rows.
+    column: str | None = None
+    pre_period: str | None = None
+    denominator: str | None = None
+    trigger: str | None = None
+    per_event: bool = False
+    cap: Annotated[float, msgspec.Meta(ge=0.5, le=1)] | None = None
+    combine: Literal["sum", "max"] = "sum"
+    empty: Literal["zero", "skip"] = "zero"
+
+    def __post_init__(self) -> None:
+        if self.per_event and self.denominator:
+            raise ValueError("Give either `denominator` or `per_event`, not both")
+
+    @property
+    def is_ratio(self) -> bool:
+        return self.per_event or self.denominator is not None
+
+
+class Window(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Experiments that started from `start` through `end` are known to be unsound."""
+
+    start: date
+    end: date
+
+    def __post_init__(self) -> None:
+        if self.end < self.start:
+            raise ValueError("The window ends before it starts")
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -18,7 +55,13 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     columns: dict[str, str] = {}
     control: str | None = None
     only_metrics: list[str] = []
-    time_kind: Literal["cumulative", "cohort", "activity"] | None = None
+    metrics: dict[str, Metric] = {}
+    time_kind: TimeKind | None = None
+    bad_windows: list[Window] = []
+    aa_tests: list[str] = []
+    decimal_mark: Literal[".", ","] | None = None
+    date_format: str | None = None
+    encoding: str = "utf-8"
 
 
 def read_settings(config: Path | None = None, **overrides: Any) -> Settings:

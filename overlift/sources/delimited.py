@@ -1,0 +1,98 @@
+"""CSV and TSV files. Every cell stays text here, because guessed types round decimals and merge ids."""
+
+import csv
+import gzip
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.csv
+
+from overlift.errors import Refusal
+from overlift.sources import limits
+from overlift.sources.table import IsHeader, Table, find_header
+
+DELIMITERS = ",;\t|"
+MOST_TITLE_ROWS = 50
+
+
+def read_delimited(path: Path, encoding: str, is_header: IsHeader) -> Table:
+    is_gzip = path.suffix.lower() == ".gz"
+    lines = _first_lines(path, encoding, is_gzip)
+    delimiter, above, header = _split_header(lines, is_header)
+    table = Table(str(path), header, first_row=above + 2, expects_decimal_point=delimiter == ",")
+    schema = pa.schema([(str(position), pa.string()) for position in range(len(header))])
+    faults = []
+
+    def skip_if_blank(row: Any) -> str:
+        if not row.text.replace(delimiter, "").strip():
+            table.skipped_rows.append(row.number)
+            return "skip"
+        faults.append(
+            f"{path}, row {row.number}: has {row.actual_columns} fields, but the header has {len(header)}: "
+            f"{row.text[:80]!r}. Put quotes round any value that holds {delimiter!r}, and close each quote."
+        )
+        return "error"
+
+    def batches() -> Iterator[pa.RecordBatch]:
+        try:
+            yield from pyarrow.csv.open_csv(
+                pa.input_stream(path, compression="gzip" if is_gzip else None),
+                pyarrow.csv.ReadOptions(
+                    use_threads=False,  # Threads would lose the rows' numbers.
+                    block_size=limits.ROW_BYTES,
+                    skip_rows=above + 1,
+                    column_names=schema.names,
+                    encoding=encoding,
+                ),
+                pyarrow.csv.ParseOptions(
+                    delimiter=delimiter,
+                    newlines_in_values=True,
+                    ignore_empty_lines=False,
+                    invalid_row_handler=skip_if_blank,
+                ),
+                pyarrow.csv.ConvertOptions(column_types=schema),
+            )
+        except (pa.ArrowInvalid, UnicodeError, OSError) as error:
+            table.refusal = Refusal(faults[0]) if faults else _unreadable(path, error)
+
+    table.stream = pa.RecordBatchReader.from_batches(schema, batches())
+    return table
+
+
+def _first_lines(path: Path, encoding: str, is_gzip: bool) -> list[str]:
+    try:
+        with (gzip.open if is_gzip else open)(path, "rt", encoding=encoding) as file:
+            lines = list(islice(iter(lambda: file.readline(limits.ROW_BYTES), ""), MOST_TITLE_ROWS + 1))
+    except (UnicodeError, LookupError, EOFError) as error:
+        raise _unreadable(path, error) from error
+    if sum(bool(line.strip()) for line in lines) < 2:
+        raise Refusal(f"{path} has no rows of data. Export it again.")
+    return [line.removeprefix("\ufeff") for line in lines]
+
+
+def _split_header(lines: list[str], is_header: IsHeader) -> tuple[str, int, list[str]]:
+    """The delimiter, the count of lines above the header, and the header: failing that, the widest row."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_BYTES))
+    splits = {
+        delimiter: [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines]
+        for delimiter in DELIMITERS
+    }
+    for delimiter, rows in splits.items():
+        if (above := find_header(rows, is_header)) is not None:
+            return delimiter, above, rows[above]
+    candidates = [(delimiter, *row) for delimiter, rows in splits.items() for row in enumerate(rows[:3])]
+    return max(candidates, key=lambda candidate: len(candidate[2]))
+
+
+def _unreadable(path: Path, error: Exception) -> Refusal:
+    if isinstance(error, UnicodeError | LookupError) or "UTF8" in str(error):
+        return Refusal(
+            f"{path} can't be decoded ({error}). Save it as UTF-8, "
+            'or name its encoding in the settings, such as encoding = "cp1252".'
+        )
+    if "straddl" in str(error):
+        return Refusal(f"{path} has a row of over {limits.ROW_BYTES:,} bytes. Look for an unclosed quote.")
+    return Refusal(f"{path} can't be read: {error}")

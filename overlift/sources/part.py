@@ -1,0 +1,141 @@
+"""Turns one table's cells into typed values, and refuses the first that is bad."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import duckdb
+
+from overlift.errors import Refusal
+from overlift.settings import Settings
+from overlift.sources import limits, queries
+from overlift.sources.layout import Layout, find_layout
+from overlift.sources.roles import TEXT_LABELS, Header
+from overlift.sources.table import Table
+
+TEXT_ROLES = (*TEXT_LABELS, "metric", "unit", "cluster")
+TIME_ROLES = ("time", "started")
+COUNT_ROLES = ("units", "conversions", "untriggered_units")
+
+
+@dataclass
+class Column:
+    """A column in one of its roles. `field` is its name once typed."""
+
+    field: str
+    role: str
+    position: int
+    name: str
+    type: str = ""
+    holds_dates: bool = False
+    date_order: str = "month"
+
+    @property
+    def is_text(self) -> bool:
+        return self.type == "VARCHAR"
+
+    @property
+    def is_number(self) -> bool:
+        return self.role not in (*TEXT_ROLES, *TIME_ROLES)
+
+    @property
+    def is_count(self) -> bool:
+        return self.role in COUNT_ROLES
+
+
+@dataclass
+class Part:
+    """One table of the input. It makes the relations raw_NAME and typed_NAME."""
+
+    name: str
+    table: Table
+    header: Header
+    layout: Layout
+    decimal_mark: str = "."
+    columns: list[Column] = field(default_factory=list)
+
+    def column(self, field: str) -> Column | None:
+        return next((column for column in self.columns if column.field == field), None)
+
+
+def read_part(connection: duckdb.DuckDBPyConnection, name: str, table: Table, settings: Settings) -> Part:
+    if len(table.header) > limits.COLUMNS:
+        raise Refusal(f"{table.name} has {len(table.header):,} columns; the limit is {limits.COLUMNS:,}.")
+    header = Header(table.name, table.header)
+    part = Part(name, table, header, find_layout(header, settings))
+    positions = sorted({column.position for column in _list_columns(part, {})})
+    if table.stream:
+        connection.register("stream", connection.from_arrow(table.stream.__arrow_c_stream__()))
+        queries.run(connection, "cells", part=part, positions=positions)
+    if table.refusal:
+        raise table.refusal
+    queries.run(connection, "raw", part=part, positions=positions)
+    raw = connection.view(f"raw_{name}")
+    types = dict(zip(raw.columns, map(str, raw.types), strict=True))
+    _drop_wrong_guesses(connection, part)
+    part.columns = _list_columns(part, types)
+    _settle_spellings(connection, part, settings)
+    for file, row, column, value, rule in queries.run(connection, "typed", part=part, settings=settings):
+        shown = repr(value[:80]) if value and value.strip() else "an empty cell"
+        raise Refusal(f"{file}, row {row}, column {column}: {shown} {rule}.")
+    return part
+
+
+def _list_columns(part: Part, types: dict[str, str]) -> list[Column]:
+    fields = [(role, role, at) for role, at in part.layout.columns.items()]
+    for number, measure in enumerate(part.layout.measures):
+        fields += [(f"{role}_{number}", role, at) for role, at in measure.columns.items()]
+    return [Column(name, role, at, part.header.names[at], types.get(f"c{at}", "")) for name, role, at in fields]
+
+
+def _drop_wrong_guesses(connection: duckdb.DuckDBPyConnection, part: Part) -> None:
+    """Keep a guessed metric if most of its first values are numbers, so that a stray word is refused."""
+    measures = part.layout.measures
+    if guesses := [measure.columns["value"] for measure in measures if measure.is_guess]:
+        (verdicts,) = queries.run(connection, "numeric", part=part, positions=guesses)
+        numeric = {at for at, is_numeric in zip(guesses, verdicts, strict=True) if is_numeric}
+        measures[:] = [each for each in measures if not each.is_guess or each.columns["value"] in numeric]
+    if not measures:
+        raise part.header.refusal("has no column of numbers to use as a metric. Name one with --metric NAME")
+    if len(measures) > limits.METRICS:
+        raise Refusal(f"{part.table.name} has {len(measures):,} metrics; the limit is {limits.METRICS}.")
+
+
+def _settle_spellings(connection: duckdb.DuckDBPyConnection, part: Part, settings: Settings) -> None:
+    """Decide from all of a table's cells what 1,234 and 01/02/2024 mean in it."""
+    unsure = []
+    for column in part.columns:
+        if column.role in TIME_ROLES and column.type.startswith(("DATE", "TIMESTAMP")):
+            column.holds_dates = True
+        elif column.role in TIME_ROLES or (column.is_number and column.is_text):
+            unsure.append(column)
+    if not unsure:
+        return
+    (found,) = queries.run(connection, "spellings", part=part, columns=unsure)
+    evidence = list(zip(unsure, found, strict=True))
+    part.decimal_mark = settings.decimal_mark or _decimal_mark(part, evidence)
+    for column, seen in evidence:
+        if column.role in TIME_ROLES:
+            is_serial = column.role == "started" or "date" in column.name.lower()
+            column.holds_dates = bool(settings.date_format) or is_serial or not seen["is_numeric"]
+            column.date_order = "day" if seen["day_first"] else "month"
+            if not (settings.date_format or seen["day_first"] or seen["month_first"]):
+                _refuse_if_seen(part, column, seen["either_first"], 'date_format = "%d/%m/%Y" or "%m/%d/%Y"')
+
+
+def _decimal_mark(part: Part, evidence: list[tuple[Column, dict[str, Any]]]) -> str:
+    points, commas = (sum(seen[mark] or 0 for _, seen in evidence) for mark in ("points", "commas"))
+    if points or commas:
+        return "," if commas > points else "."
+    for column, seen in evidence:
+        doubtful = seen["with_comma"] or (None if part.table.expects_decimal_point else seen["with_point"])
+        _refuse_if_seen(part, column, doubtful, 'decimal_mark = "." or ","')
+    return "."
+
+
+def _refuse_if_seen(part: Part, column: Column, cell: list[Any] | None, setting: str) -> None:
+    if cell:
+        row, text = cell
+        raise Refusal(
+            f"{part.table.name}, row {row}, column {column.name}: {text!r} can be read in two ways, and no "
+            f"other value settles it. Set {setting} in a --config file."
+        )

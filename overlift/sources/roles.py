@@ -1,0 +1,93 @@
+"""The roles that a column can play, and the names that they usually go by."""
+
+import re
+import unicodedata
+
+from overlift.errors import Refusal
+
+# Where several names are present, the earliest wins. A role's own name always comes first.
+_USUAL_NAMES = {
+    "experiment": "experiment_id experiment_key experiment_name test_id test_name test exp_id exp ab_test",
+    "arm": "arm_name arm_id variant variant_name variant_key variant_id variation variation_name "
+    "variation_key variation_id branch test_group experiment_group ab_group treatment_group treatment "
+    "group_name group bucket version",
+    "unit": "unit_id user_id user visitor_id customer_id member_id client_id anonymous_id device_id "
+    "account_id uid session_id",
+    "cluster": "cluster_id randomisation_unit randomization_unit",
+    "units": "users visitors n sample_size participants subjects exposures customers unique_users "
+    "unique_visitors n_users num_users user_count total_users n_units cumulative_units cumulative_users "
+    "cumulative_visitors new_users active_users impressions sessions visits views trials count",
+    "conversions": "converted converters converted_users successes clicks orders purchases signups "
+    "cumulative_conversions conversion_count n_conversions num_conversions total_conversions",
+    "mean": "avg average",
+    "variance": "var",
+    "sd": "std stddev stdev std_dev standard_deviation",
+    "se": "sem stderr std_err std_error standard_error",
+    "total": "sum",
+    "total_squares": "sum_squares sum_of_squares sum_sq",
+    "metric": "metric_name metric_id event_name",
+    "value": "metric_value event_value",
+    "is_control": "is_baseline control",
+    "planned_share": "planned_split allocation traffic_share",
+    "started": "start_date started_at experiment_start start",
+    "time": "date timestamp snapshot_date snapshot as_of as_of_date cohort cohort_date entry_date "
+    "first_seen exposure_date event_date event_time event_timestamp datetime ds dt ts day days week",
+    "segment": "segment_name",
+    "kind": "experiment_kind experiment_type test_type",
+    "split": "",
+    "headline": "",
+    "image": "image_id",
+}
+# What `overlift aggregate` writes, beside units, mean and variance.
+FURTHER_MOMENTS = (
+    "third_moment",
+    "denominator_mean",
+    "denominator_variance",
+    "denominator_covariance",
+    "pre_mean",
+    "pre_variance",
+    "pre_covariance",
+    "pre_denominator_covariance",
+    "untriggered_units",
+    "untriggered_total",
+    "untriggered_denominator_total",
+)
+ROLES = {role: [role, *names.split()] for role, names in _USUAL_NAMES.items()} | {
+    moment: [moment] for moment in FURTHER_MOMENTS
+}
+TEXT_LABELS = ("experiment", "arm", "segment", "kind", "split", "headline", "image")
+LABELS = (*TEXT_LABELS, "is_control", "planned_share", "started", "time")
+
+
+def plain(name: str) -> str:
+    """A column's name without its letter case, spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFC", name).casefold())
+
+
+class Header:
+    """A table's column names. Columns are known by position, since names may be empty or repeated."""
+
+    def __init__(self, table: str, names: list[str]) -> None:
+        self.table = table
+        self.names = [unicodedata.normalize("NFC", name).strip() for name in names]
+        self.plain = [plain(name) for name in names]
+
+    def find(self, name: str) -> int | None:
+        exact = [at for at, each in enumerate(self.names) if each == name]
+        found = exact or [at for at, each in enumerate(self.plain) if each and each == plain(name)]
+        if len(found) > 1:
+            raise Refusal(f"{self.table} has {len(found)} columns named {name!r}. Rename all but one.")
+        return found[0] if found else None
+
+    def require(self, name: str, purpose: str) -> int:
+        if (position := self.find(name)) is None:
+            raise self.refusal(f"has no column {name!r} for {purpose}")
+        return position
+
+    def candidates(self, role: str, taken: set[int]) -> list[int]:
+        present = [self.find(name) for name in ROLES[role] if plain(name) in self.plain]
+        return [at for at in dict.fromkeys(present) if at is not None and at not in taken]
+
+    def refusal(self, problem: str) -> Refusal:
+        shown = ", ".join(name[:40] for name in self.names[:40] if name)
+        return Refusal(f"{self.table} {problem}. Its columns are: {shown}.")

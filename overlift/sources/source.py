@@ -1,0 +1,23 @@
+"""What the models know about the input, as `source` in their templates."""
+
+from dataclasses import dataclass, field
+
+from overlift.settings import Metric, Settings
+from overlift.sources import limits
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    settings: Settings
+    inputs: list[tuple[str, str]] = field(default_factory=list)
+    is_simulated: bool = False
+    attribution: str | None = None
+    # The optional roles that the input has.
+    roles: frozenset[str] = frozenset()
+    times_are_dates: bool = False
+    # The metrics of `unit_rows`, in the order of its columns. With none, the input is `summary_rows`.
+    unit_metrics: dict[str, Metric] = field(default_factory=dict)
+    is_upworthy: bool = False
+
+    limits = limits

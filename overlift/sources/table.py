@@ -1,0 +1,28 @@
+"""What every reader returns: a header, and rows that DuckDB can scan."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from overlift.errors import Refusal
+
+IsHeader = Callable[[list[str]], bool]
+
+
+@dataclass
+class Table:
+    name: str
+    header: list[str]
+    # Either an Arrow stream with a column for each of the header's, or Parquet files to scan in place.
+    stream: Any = None
+    parquet: list[str] = field(default_factory=list)
+    first_row: int = 1
+    # Known once the stream is spent: the blank rows that it left out, and why it stopped early.
+    skipped_rows: list[int] = field(default_factory=list)
+    refusal: Refusal | None = None
+    # Comma-separated files and typed formats write 1.234 for a little over one.
+    expects_decimal_point: bool = True
+
+
+def find_header(rows: list[list[str]], is_header: IsHeader) -> int | None:
+    return next((number for number, row in enumerate(rows) if is_header(row)), None)

@@ -1,0 +1,21 @@
+-- Is there no experiment with two arms to compare?
+-- One row if so.
+--
+-- @kind audit
+select
+    case
+        when count(*) = 0 then 'The input has no rows of data.'
+        else format(
+            'No experiment can be analysed: {} has {}. Check the columns that give the experiment and the arm.',
+            min(experiment), arg_min(reason, experiment)
+        )
+    end as message
+from {{ ref('screened_experiments') }}
+having count(reason) = count(*)
+{% if source.unit_metrics and 'unit' not in source.roles %}
+union all
+select
+    'Each arm has one row, but no column counts its units. Name that column with --column units=NAME.' as message
+from {{ ref('recorded_arms') }}
+having max(row_count) = 1 and count(*) > 1
+{% endif %}

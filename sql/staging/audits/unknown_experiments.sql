@@ -1,0 +1,8 @@
+-- Do the settings declare an A/A test that the input lacks?
+-- One row such a name.
+--
+-- @kind audit
+select format('aa_tests names ''{}'', but the input has no such experiment.', experiment) as message
+from unnest(cast({{ settings.aa_tests | literal }} as varchar[])) as named (experiment)
+anti join {{ ref('screened_experiments') }} using (experiment)
+order by message

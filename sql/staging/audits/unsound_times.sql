@@ -1,0 +1,13 @@
+-- Does a row lack a time where the rest of its experiment has one? It may be a total, which would count twice.
+-- One row such a row.
+--
+-- @kind audit
+select
+    format(
+        '{}, row {}: the time is empty, but other rows of experiment {} have one. Fill it in, or delete the row.',
+        file, "row", experiment
+    ) as message
+from summary_rows
+semi join (from summary_rows where instant is not null) using (experiment, metric)
+where instant is null and row_count > 0
+order by file, "row"

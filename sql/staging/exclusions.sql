@@ -1,0 +1,73 @@
+-- Which rows of input were left out, and what else had to be decided in reading them?
+-- One row an experiment, reason and detail. No row of input is counted twice.
+--
+-- reason: why, in a few words
+-- row_count: rows of input left out; 0 for a note on rows that were kept
+-- detail: the particulars
+with kept as (
+    select experiment from {{ ref('screened_experiments') }} where reason is null
+),
+
+notes as (
+    select experiment, 'repeated row' as reason, sum(repeats) as row_count, 'Counted once.' as detail
+    from {{ ref('summaries') }}
+    where repeats > 0
+    group by experiment
+{% if settings.only_metrics and 'metric' in source.roles %}
+    union all
+    select experiment, 'metric not chosen', sum(row_count), string_agg(distinct metric, ', ' order by metric)
+    from summary_rows
+    where metric not in {{ settings.only_metrics | literal }}
+    group by experiment
+{% endif %}
+    union all
+    select experiment, 'no value', 0, format('{} is empty in {:,} rows.', metric, count(*))
+    from summary_rows
+    where mean is null and units is distinct from 0
+    group by experiment, metric
+    union all
+    select experiment, reason, row_count, format('Units left out: {:,}.', cast(units as bigint))
+    from {{ ref('uncounted_units') }}
+{% for name, metric in source.unit_metrics.items() %}
+    union all
+    select experiment, 'empty values', 0, format(
+        '{} is empty for {:,} units, which {}.', {{ name | literal }}, cast(sum(empty_units_{{ loop.index0 }}) as bigint),
+        '{{ 'count as 0' if metric.empty == 'zero' else 'are left out of it' }}'
+    )
+    from {{ ref('unit_moments') }}
+    where empty_units_{{ loop.index0 }} > 0
+    group by experiment
+{% endfor %}
+{% if settings.time_kind == 'cumulative' %}
+    union all
+    select distinct experiment, 'cumulative count falls', 0, format(
+        'In {}, arm {} falls from {:,} to {:,} units at {}. The experiment is kept.', experiment, arm, earlier, units, time
+    )
+    from (
+        select *, lag(units) over (partition by experiment, metric, arm, segment order by day) as earlier
+        from {{ ref('observations') }}
+    )
+    where units < earlier
+    union all
+    select experiment, 'earlier snapshot used', 0, format(
+        'Metric {} is read at day {:g}: later snapshots lack an arm or a variance.', metric, chosen_day
+    )
+    from {{ ref('chosen_times') }}
+    where chosen_day < last_day
+{% elif settings.time_kind == 'activity' %}
+    union all
+    select experiment, 'one period used', 0, format(
+        'Metric {} is read at day {:g}, its busiest: units recur, so periods do not add up.', metric, chosen_day
+    )
+    from {{ ref('chosen_times') }}
+{% endif %}
+)
+
+select experiment, reason, cast(row_count as bigint) as row_count, detail
+from notes
+semi join kept using (experiment)
+union all
+select experiment, reason, cast(row_count as bigint) as row_count, format('Arms: {}.', arms) as detail
+from {{ ref('screened_experiments') }}
+where reason is not null
+order by experiment, reason, detail

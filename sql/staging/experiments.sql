@@ -1,0 +1,37 @@
+-- Which experiments are analysed?
+-- One row an experiment.
+--
+-- @audit unknown_experiments
+--
+-- started: its first day, as given or as its earliest date
+-- kind: the kind of experiment, as given
+-- split: the part of the data set that it belongs to
+-- varied: headline, image, both or neither; NULL if the input gives no headlines or images
+-- has_control: whether one of its arms is the control
+-- arms: how many arms it has
+-- is_declared_aa: whether the settings, or a kind of A/A, say that its arms were identical
+-- in_bad_window: whether it started in a window that the source or the settings declare unsound
+select
+    experiment,
+    started,
+    kind,
+    split,
+    case
+        when varied_headline and varied_image then 'both'
+        when varied_headline then 'headline'
+        when varied_image then 'image'
+        when has_content then 'neither'
+    end as varied,
+    experiment in (select experiment from {{ ref('arm_labels') }} where is_control) as has_control,
+    arms,
+    list_contains(cast({{ settings.aa_tests | literal }} as varchar[]), experiment)
+    or coalesce(lower(kind) in ('aa', 'a/a'), false) as is_declared_aa,
+    coalesce(
+{% for window in settings.bad_windows %}
+        started between date {{ window.start | literal }} and date {{ window.end | literal }} or
+{% endfor %}
+        false, false
+    ) as in_bad_window
+from {{ ref('screened_experiments') }}
+where reason is null
+order by experiment
