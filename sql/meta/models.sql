@@ -17,4 +17,4 @@ select
         ),
         recursive := true
     )
-order by name
+order by all
