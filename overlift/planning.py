@@ -1,0 +1,165 @@
+"""Plans one experiment: its size, its stopping bounds, and what a history says to expect of it."""
+
+import math
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import NormalDist
+from typing import Any
+
+import duckdb
+
+from overlift.errors import Refusal
+from overlift.history import open_history
+from overlift.runner.macros import read_macros
+from overlift.runner.templates import literal
+
+Row = dict[str, Any]
+
+MOST_UNITS = 10**15
+_FORMULAS = {f"macros/{name}.sql" for name in ("basics", "normal", "tests", "power", "plan")}
+
+
+@dataclass(frozen=True)
+class Request:
+    """The options of `overlift plan`."""
+
+    baseline: float | None
+    sd: float | None
+    lift: float | None
+    units: int | None
+    lower_is_better: bool
+    alpha: float
+    power: float
+    sided: int
+    arms: int
+    control_share: float
+    trigger_rate: float
+    daily_units: float | None
+    fractions: list[float]
+    boundary: str
+    parameter: float | None
+    history: Path | None
+    metric: str | None
+
+
+def plan(request: Request) -> tuple[Row, list[Row]]:
+    """The plan as a whole, and a row for each look."""
+    with duckdb.connect(config={"threads": 1}) as connection:
+        for macro in read_macros():
+            if macro.path in _FORMULAS:
+                macro.create(connection, "memory")
+        alpha = _comparison_alpha(connection, request)
+        critical_z = -NormalDist().inv_cdf(alpha / request.sided)
+        limits, costs = _stopping_rule(request, alpha) if len(request.fractions) > 1 else ([critical_z], {})
+        summary: Row = {}
+        if request.baseline is not None:
+            summary = _sizes(connection, request, critical_z, costs.get("inflation", 1.0))
+            lift_error = summary.pop("lift_error")
+            if request.history:
+                prior = _prior(request.history, request.metric, request.baseline)
+                summary |= _call(connection, "plan_outlook", *prior, lift_error, critical_z)
+    summary |= {"alpha_per_comparison": alpha} | costs
+    total = summary.get("total_units")
+    if total and costs:
+        for case in ("without_effect", "with_effect"):
+            summary[f"expected_units_{case}"] = round(total * costs[f"expected_{case}"] / costs["inflation"])
+    return summary, [
+        {"look": look, "fraction": fraction}
+        | ({"units_so_far": math.ceil(total * fraction)} if total else {})
+        | {"z_bound": limit, "p_bound": request.sided * NormalDist().cdf(-limit)}
+        for look, (fraction, limit) in enumerate(zip(request.fractions, limits, strict=True), 1)
+    ]
+
+
+def _call(connection: duckdb.DuckDBPyConnection, macro: str, *arguments: Any) -> Row:
+    # Constants, because binding a parameter makes DuckDB import pandas.
+    result = connection.sql(f"from {macro}({', '.join(map(literal, arguments))})")
+    return dict(zip(result.columns, result.fetchall()[0], strict=True))
+
+
+def _comparison_alpha(connection: duckdb.DuckDBPyConnection, request: Request) -> float:
+    """Dunnett's level, as in the readout. It covers one two-sided look; Sidak's covers the rest."""
+    treatments = request.arms - 1
+    if treatments == 1:
+        return request.alpha
+    if request.sided == 1 or len(request.fractions) > 1:
+        return float(connection.sql(f"select sidak({request.alpha:e}, 1 / {treatments})").fetchall()[0][0])
+
+    import numpy as np
+
+    from overlift.stats.exact import dunnett_critical
+
+    share = (1 - request.control_share) / treatments
+    loadings = np.full(treatments, math.sqrt(share / (share + request.control_share)))
+    (critical_z,) = dunnett_critical(np.array([request.alpha]), loadings, np.array([treatments]))
+    return 2 * NormalDist().cdf(-critical_z)
+
+
+def _stopping_rule(request: Request, alpha: float) -> tuple[list[float], Row]:
+    import numpy as np
+
+    from overlift.stats.boundaries import bounds, design
+
+    fractions = np.array(request.fractions)
+    limits = bounds(request.boundary, request.parameter, alpha, request.sided, fractions)
+    return limits.tolist(), design(limits, alpha, request.sided, fractions, request.power)._asdict()
+
+
+def _sizes(
+    connection: duckdb.DuckDBPyConnection, request: Request, critical_z: float, inflation: float
+) -> Row:
+    direction = -1 if request.lower_is_better or (request.lift or 0) < 0 else 1
+    sizes = _call(
+        connection,
+        "plan_sizes",
+        request.baseline,
+        request.sd and request.sd**2,
+        request.lift and abs(request.lift),
+        request.units and float(request.units),
+        request.arms,
+        request.control_share,
+        critical_z,
+        request.power,
+        direction,
+        inflation,
+    )
+    if sizes["lift"] is None:
+        raise Refusal(
+            f"No lift on a rate of {request.baseline:g} has that power with so few units: raise --units."
+        )
+    if request.sd is None and not 0 <= (request.baseline or 0) * (1 + sizes["lift"]) <= 1:
+        raise Refusal(f"--lift {sizes['lift']:.1%} takes a rate of {request.baseline:g} outside 0 to 1.")
+    if not sizes["control_units"] + sizes["treatment_units"] < MOST_UNITS:
+        raise Refusal(f"That needs over {MOST_UNITS:.0e} units: plan for a larger --lift.")
+    control, treatment = (max(int(sizes[f"{arm}_units"]), 2) for arm in ("control", "treatment"))
+    total = control + treatment * (request.arms - 1)
+    sizes |= {"control_units": control, "treatment_units": treatment, "total_units": total}
+    if request.trigger_rate < 1:
+        sizes["units_to_assign"] = math.ceil(total / request.trigger_rate)
+    if request.daily_units:
+        sizes["days"] = math.ceil(total / request.trigger_rate / request.daily_units)
+    return sizes
+
+
+def _prior(history: Path, metric: str | None, baseline: float) -> list[list[float]]:
+    """The centres, spreads and weights of the metric's true lifts at this baseline, all kinds together."""
+    stretch = f"prior_stretch({literal(baseline)}, typical_baseline, elasticity)"
+    with closing(open_history(history)) as connection:
+        try:
+            metrics = [
+                name for (name,) in connection.table("metrics").order("position").select("metric").fetchall()
+            ]
+            priors = connection.table("priors").filter("kind is null")
+            rows = priors.select(f"metric, centre * {stretch}, spread * {stretch}, weight").fetchall()
+        except duckdb.CatalogException as error:
+            raise Refusal(f"{history} has no prior. Build it again without --select.") from error
+    if metric is not None and metric not in metrics:
+        raise Refusal(f"{history} has no metric {metric!r}. It has: {', '.join(map(repr, metrics))}.")
+    chosen = metric or metrics[0]
+    components = [row[1:] for row in rows if row[0] == chosen]
+    if not components:
+        raise Refusal(
+            f"{history} has too few trusted tests of {chosen!r} for a prior. Plan without --history."
+        )
+    return [list(column) for column in zip(*components, strict=True)]
