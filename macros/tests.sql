@@ -4,8 +4,8 @@ create macro gap_error(units, mean, variance, other_units, other_mean, other_var
     sqrt(
         coalesce(
             variance / units + other_variance / other_units,
-            (units * mean + other_units * other_mean) * abs(units * (1 - mean) + other_units * (1 - other_mean))
-            / ((units + other_units) * units * other_units)
+            (cast(mean as double) * units + cast(other_mean as double) * other_units) / units / other_units
+            * abs(1 - (cast(mean as double) * units + cast(other_mean as double) * other_units) / (units + other_units))
         )
     ),
     0
@@ -18,22 +18,23 @@ create macro welch_freedom(units, variance, other_units, other_variance) as safe
 );
 
 -- The z-score of one rate against another, accurate in the tails even when conversions are few: the signed root
--- of the likelihood ratio, plus a sixth of the count's skewness. Its tail is close to the exact test's mid-p.
+-- of the likelihood ratio, plus a sixth of the count's skewness, with Sheppard's correction for whole numbers.
 create macro likelihood_z(units, rate, other_units, other_rate) as list_transform(
-    [(units * rate + other_units * other_rate) / (units + other_units)],
-    lambda pooled: sign(rate - other_rate) * sqrt(
-        2 * abs(
-            0
-            {% for side in ['', 'other_'] %}
-            {% for seen, expected in [(side ~ 'rate', 'pooled'), ('(1 - ' ~ side ~ 'rate)', '(1 - pooled)')] %}
-            + if({{ seen }} > 0, {{ side }}units * {{ seen }} * ln({{ seen }} / {{ expected }}), 0)
-            {% endfor %}
-            {% endfor %}
-        )
-    ) + safe_divide(
-        (1 - 2 * pooled) * (other_units - units),
-        6 * sqrt(pooled * (1 - pooled) * units * other_units * (units + other_units))
-    )
+    [(units * cast(rate as double) + other_units * cast(other_rate as double)) / (units + other_units)],
+    {% set spread = 'pooled * (1 - pooled) * units * other_units / (units + other_units)' %}
+    lambda pooled: (
+        sign(rate - other_rate) * sqrt(
+            2 * abs(
+                0
+                {% for side in ['', 'other_'] %}
+                {% for seen, expected in [(side ~ 'rate', 'pooled'), ('(1 - ' ~ side ~ 'rate)', '(1 - pooled)')] %}
+                + if({{ seen }} > 0, {{ seen }} * ln({{ seen }} / {{ expected }}) * {{ side }}units, 0)
+                {% endfor %}
+                {% endfor %}
+            )
+            * {{ spread }}
+        ) + (1 - 2 * pooled) * (other_units - units) / (units + other_units) / 6
+    ) / sqrt({{ spread }} + 1 / 12)
 )[1];
 
 -- The least variance that a test gives an arm. A small arm that missed the rare large values understates its own

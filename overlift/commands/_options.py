@@ -55,6 +55,11 @@ input_options = _together(
         help="Analyse only this metric. Repeatable.",
     ),
     click.option("--control", metavar="ARM", help="The name of the control arm."),
+    click.option(
+        "--time-kind",
+        type=click.Choice(["cumulative", "cohort", "activity"]),
+        help="What a dated row holds: all units so far, those that entered then, or those active then.",
+    ),
 )
 
 build_options = _together(

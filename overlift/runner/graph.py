@@ -6,8 +6,6 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
-import jinja2
-
 from overlift.errors import Refusal
 from overlift.runner import templates
 from overlift.runner.model import Model, interval_note
@@ -84,7 +82,7 @@ class Graph:
         self._refs = []
         try:
             text = self._jinja.from_string(file.read_text("utf-8-sig")).render()
-        except (jinja2.TemplateError, Refusal, UnicodeError) as error:
+        except Exception as error:  # A template can raise whatever its expressions do.
             raise Refusal(f"{path}: {error}") from error
         return Model.parse(file.stem, path, text, list(dict.fromkeys(self._refs)))
 

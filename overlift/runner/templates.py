@@ -1,6 +1,5 @@
 """The Jinja environment in which models and macros are written."""
 
-import math
 from importlib import resources
 from pathlib import Path
 from statistics import NormalDist
@@ -24,9 +23,9 @@ def literal(value: Any) -> str:
         case bool():
             return str(value).lower()
         case int():
-            return f"({value})"
+            return f"({value})" if value < 0 else str(value)
         case float():
-            return f"({value:.17e})" if math.isfinite(value) else f"cast('{value}' as double)"
+            return f"cast('{value}' as double)"
         case list() | tuple():
             return f"[{', '.join(map(literal, value))}]"
         case _:
