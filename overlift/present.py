@@ -1,4 +1,4 @@
-"""From a finished results.duckdb to what people read: findings.json, the figures, the page and the terminal."""
+"""From a finished results.duckdb to findings.json, the figures, the page and the terminal's summary."""
 
 import logging
 import textwrap
@@ -10,7 +10,6 @@ from overlift.figures import draw_figures
 from overlift.page import outline_page, render_page
 from overlift.page.outline import Outline
 from overlift.tables import MARK, Row, read_tables
-from overlift.wording import shorten
 
 FORMAT_VERSION = 1
 
@@ -35,6 +34,7 @@ def _findings(outline: Outline) -> Row:
         "format_version": FORMAT_VERSION,
         "run": tables.run,
         "metrics": tables.metrics,
+        "openings": outline.openings,
         "verdicts": outline.verdicts,
         "findings": {
             model["name"]: tables.rows(model["name"]) for model in models if model["kind"] == "finding"
@@ -46,11 +46,30 @@ def _findings(outline: Outline) -> Row:
 
 
 def headline(folder: Path) -> str:
-    """The first screen's verdicts on the lead metric, for the terminal."""
+    """The page's first screen, on the lead metric, for the terminal."""
     findings = msgspec.json.decode((folder / "findings.json").read_bytes())
-    lines = []
-    for verdict in findings["verdicts"]:
-        if verdict["metric"] in (None, findings["metrics"][0]):
-            lines.append(f"{verdict['label']}: {verdict['value']}")
-            lines += textwrap.wrap(verdict["text"], 100, initial_indent="  ", subsequent_indent="  ")
-    return "\n".join(shorten(line, 200) for line in lines)
+    run, metrics = findings["run"], findings["metrics"]
+    openings, verdicts = (
+        [each for each in findings[name] if each["metric"] in (None, *metrics[:1])]
+        for name in ("openings", "verdicts")
+    )
+    about = run["source"] + (
+        f", on {metrics[0]} (the page has the other metrics)" if len(metrics) > 1 else ""
+    )
+    blocks = [_wrap(f"SIMULATED DATA: {about}" if run["is_simulated"] else about)]
+    blocks += [f"{_wrap(opening['title'])}\n{_wrap(opening['text'])}" for opening in openings]
+    blocks += [
+        _wrap(f"{verdict['label']}: {verdict['value']}") + "\n" + _wrap(verdict["text"], "  ")
+        for verdict in sorted(verdicts, key=lambda verdict: not verdict["is_lead"])
+    ]
+    if run["is_simulated"]:
+        blocks.append(
+            "These numbers are simulated. For the real archive: `make all`, or `overlift report upworthy`."
+        )
+    return "\n\n".join(blocks)
+
+
+def _wrap(text: str, indent: str = "") -> str:
+    # Users' text must not reach the terminal as a control sequence.
+    printable = "".join(character if character.isprintable() else " " for character in text)
+    return textwrap.fill(printable, 100, initial_indent=indent, subsequent_indent=indent)

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import duckdb
 
+from overlift.history import open_history
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -98,5 +100,5 @@ class Tables:
 
 @contextmanager
 def read_tables(folder: Path) -> Iterator[Tables]:
-    with duckdb.connect(folder / "results.duckdb", read_only=True) as connection:
+    with open_history(folder) as connection:
         yield Tables(connection)

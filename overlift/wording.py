@@ -13,6 +13,12 @@ LABELS = {
     "msprt": "mSPRT",
     "beta_binomial": "Beta-binomial",
 }
+VARIED = {
+    "headline": "Headline varied",
+    "image": "Image varied",
+    "both": "Both varied",
+    "neither": "Neither varied",
+}
 
 
 def _show(value: float | None, spec: str) -> str:
@@ -52,12 +58,21 @@ def number(value: float | None, figures: int = 3) -> str:
     return _show(value, f",.{max(0, figures - 1 - math.floor(math.log10(abs(value))))}f")
 
 
+def precise(value: float | None) -> str:
+    return number(value, 4)
+
+
 def p_value(value: float | None) -> str:
     return "<0.001" if value is not None and value < 0.001 else _show(value, ".3f")
 
 
 def text(value: object) -> str:
     return MISSING if value is None else str(value)
+
+
+def optional(value: object) -> str:
+    """Text that most rows lack."""
+    return "" if value is None else str(value)
 
 
 def label(value: object) -> str:
@@ -79,7 +94,20 @@ def shorten(value: str, width: int = 40) -> str:
 
 FORMATS: dict[str, Callable[..., str]] = {
     show.__name__: show
-    for show in (percent, share, lift, count, number, p_value, text, label, plural, shorten)
+    for show in (
+        percent,
+        share,
+        lift,
+        count,
+        number,
+        precise,
+        p_value,
+        text,
+        optional,
+        label,
+        plural,
+        shorten,
+    )
 }
 
 

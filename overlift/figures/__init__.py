@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-MAX_METRICS = 4
+FIGURED_METRICS = 4
 """Figures are drawn for this many metrics; the rest have their tables."""
 
 

@@ -11,7 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image, PngImagePlugin
 
 from overlift import figures
-from overlift.figures import MAX_METRICS, Drawn
+from overlift.figures import FIGURED_METRICS, Drawn
 from overlift.figures._style import FIGURES, RED
 from overlift.tables import MARK, Tables, read_tables
 from overlift.wording import shorten
@@ -33,7 +33,7 @@ def draw_share(folder: Path, worker: int, workers: int) -> tuple[list[Drawn], li
 def _wanted(tables: Tables) -> list[tuple[str, Tables]]:
     for module in pkgutil.iter_modules(figures.__path__):
         importlib.import_module(f"{figures.__name__}.{module.name}")
-    by_metric = [tables.of_metric(metric) for metric in tables.metrics[:MAX_METRICS]]
+    by_metric = [tables.of_metric(metric) for metric in tables.metrics[:FIGURED_METRICS]]
     return [
         (name, shown)
         for name, (_, table, per_metric) in sorted(FIGURES.items())
@@ -54,7 +54,7 @@ def _signed(plot: p9.ggplot, tables: Tables) -> p9.ggplot:
 
 
 def _save(plot: p9.ggplot, name: str, tables: Tables, folder: Path) -> Drawn:
-    # Dollar signs in users' text are not mathematics. Warnings are of NULLs left out and glyphs that the font lacks.
+    # Dollar signs in users' text are not mathematics. The warnings are of NULLs and missing glyphs.
     with matplotlib.rc_context({"text.parse_math": False}), warnings.catch_warnings(action="ignore"):
         canvas = FigureCanvasAgg(plot.draw())
         canvas.draw()

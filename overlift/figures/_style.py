@@ -1,4 +1,4 @@
-"""What a figure module needs: the decorator that registers it, the theme, the palette and the axes' labels."""
+"""What a figure module needs: the decorator that registers it, the theme, the palette and axis labels."""
 
 import textwrap
 from collections.abc import Callable, Iterable, Sequence

@@ -1,11 +1,12 @@
-"""report.html: one file, made of the template of that name, the templates in sections/ and the sources in assets/."""
+"""report.html: one file, made of the template of that name, sections/ and assets/."""
 
 from pathlib import Path
 
 import jinja2
 from markupsafe import Markup
 
-from overlift import wording
+from overlift import readings, wording
+from overlift.figures import FIGURED_METRICS
 from overlift.figures import Drawn
 from overlift.page.outline import MAX_METRICS, Outline
 from overlift.tables import MARK, Tables
@@ -17,8 +18,9 @@ def _environment() -> jinja2.Environment:
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters |= wording.FORMATS | {"interval": wording.interval}
-    environment.globals["formats"] = wording.FORMATS
+    environment.globals |= {"formats": wording.FORMATS, "readings": readings, "wording": wording}
     environment.globals["asset"] = lambda name: Markup(loader.get_source(environment, f"assets/{name}")[0])
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     parts = environment.get_template("parts.html").module
     environment.globals |= {name: part for name, part in vars(parts).items() if not name.startswith("_")}
     return environment
@@ -36,4 +38,10 @@ def outline_page(tables: Tables, folder: Path, figures: list[Drawn]) -> Outline:
 def render_page(outline: Outline) -> str:
     tables = outline.tables
     template = _environment().get_template("report.html")
-    return template.render(mark=MARK, outline=outline, t=tables, metrics=tables.metrics[:MAX_METRICS])
+    return template.render(
+        mark=MARK,
+        outline=outline,
+        t=tables,
+        metrics=tables.metrics[:MAX_METRICS],
+        figured_metrics=FIGURED_METRICS,
+    )

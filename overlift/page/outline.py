@@ -1,8 +1,10 @@
-"""Renders the section templates, and gathers what each says: its parts, and its verdicts for the first screen."""
+"""Renders the section templates, and gathers what each says for the first screen."""
 
 import base64
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 
 import jinja2
@@ -13,6 +15,11 @@ from overlift.tables import Row, Tables
 
 MAX_METRICS = 24
 """The page tells the findings of this many metrics. findings.json has them all."""
+MAX_FIGURE_BYTES = 1_700_000
+
+
+def _plain(words: str) -> str:
+    return Markup.escape(words).striptags()
 
 
 @dataclass(frozen=True)
@@ -25,13 +32,21 @@ class Verdict:
     is_lead: bool
 
 
+@dataclass(frozen=True)
+class Opening:
+    metric: str | None
+    title: str
+    text: str
+
+
 @dataclass
 class Section:
     name: str
     title: str
     label: str
     models: list[Row]
-    skipped_reason: str | None
+    skipped_reason: str
+    """Why it has no parts, if it has none."""
     parts: dict[str | None, Markup] = field(default_factory=dict)
     """The body for each metric that has one, or under None for all metrics together."""
 
@@ -43,13 +58,27 @@ class Outline:
     figures: list[Drawn]
     sections: list[Section] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)
+    openings: list[Opening] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     _name: str = ""
     _metric: str | None = None
 
+    @cached_property
+    def _embedded(self) -> list[Drawn]:
+        """The figures that fit in the page, the lead metric's first."""
+        ranked = sorted(self.figures, key=lambda drawn: [None, *self.tables.metrics].index(drawn.metric))
+        totals = accumulate((self.folder / drawn.path).stat().st_size for drawn in ranked)
+        return [drawn for drawn, total in zip(ranked, totals, strict=True) if total <= MAX_FIGURE_BYTES]
+
     def add(self, template: jinja2.Template, name: str) -> None:
         self._name = name
-        template.render(section=self.section, verdict=self.verdict, figure=self.figure)
+        template.render(
+            whole=self.tables,
+            section=self.section,
+            opening=self.opening,
+            verdict=self.verdict,
+            figure=self.figure,
+        )
 
     def section(
         self,
@@ -59,12 +88,15 @@ class Outline:
         tables: Sequence[str],
         caller: Callable[[Tables], str],
         per_metric: bool = True,
+        first: bool = False,
     ) -> str:
-        """Renders the body for each metric that has rows in the first of `tables`. The SQL of all is shown."""
+        """Renders the body for each metric with rows in the first of `tables`. All have their SQL shown."""
         models = [model for table in tables if (model := self.tables.model(table))]
-        section = Section(self._name, title, label, models, self.tables.why_empty(tables[0]))
+        reason = self.tables.why_empty(tables[0]) or "the input has too little of what it needs"
+        section = Section(self._name, title, label, models, reason)
         by_metric = per_metric and self.tables.is_by_metric(tables[0])
-        for self._metric in self.tables.metrics[:MAX_METRICS] if by_metric else [None]:
+        for metric in self.tables.metrics[:MAX_METRICS] if by_metric else [None]:
+            self._metric = metric
             shown = self.tables.of_metric(self._metric)
             try:
                 if shown.rows(tables[0]) and (body := caller(shown).strip()):
@@ -74,19 +106,29 @@ class Outline:
                 section.skipped_reason = (
                     "Overlift failed to write this section. Its tables are in results.duckdb."
                 )
-        self.sections.append(section)
+        self.sections.insert(0 if first else len(self.sections), section)
+        return ""
+
+    def opening(self, title: str, *, caller: Callable[[], str]) -> str:
+        """Offers the report's title and first paragraph. A metric gets the first that is offered."""
+        if all(opening.metric != self._metric for opening in self.openings):
+            self.openings.append(Opening(self._metric, _plain(title), _plain(caller())))
         return ""
 
     def verdict(self, label: str, value: str, *, caller: Callable[[], str], lead: bool = False) -> str:
-        """Adds a number and its sentence to the first screen, findings.json and the terminal, as plain text."""
-        label, value, text = (Markup.escape(part).striptags() for part in (label, value, caller()))
-        self.verdicts.append(Verdict(self._name, self._metric, label, value, text, lead))
+        """Adds a number and its sentence, as plain text, to the first screen, the JSON and the terminal."""
+        words = _plain(label), _plain(value), _plain(caller())
+        self.verdicts.append(Verdict(self._name, self._metric, *words, lead))
         return ""
 
     def figure(self, name: str) -> Markup:
         """The figure of that name for the metric at hand, or nothing where none was drawn."""
         for drawn in self.figures:
             if drawn.name == name and drawn.metric in (None, self._metric or self.tables.metrics[0]):
+                if drawn not in self._embedded:
+                    return Markup('<p class="soft">To keep this page small, its figure is in {}.</p>').format(
+                        drawn.path
+                    )
                 png = base64.b64encode((self.folder / drawn.path).read_bytes()).decode()
                 image = (
                     '<figure><img alt="{0.title}" width="{0.width}" height="{0.height}" src="{1}"></figure>'

@@ -1,4 +1,6 @@
-// Seeded dealing of one arm's recorded traffic into parts.
+// Seeded dealing of an experiment's recorded traffic, and the scoring of a deal.
+
+const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 /** Uniform numbers in (0, 1), the same for the same key: Doty-Humphrey's small fast counter, 32-bit. */
 function generator(key) {
@@ -43,25 +45,70 @@ function normal(random) {
   return Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
 }
 
-/** An arm of 0/1 outcomes as `looks` parts of equal size, to within a unit: [{units, total}]. */
-function dealCounts(random, arm, looks) {
-  let [units, successes] = [arm.units, Math.round(arm.units * arm.mean)];
-  return Array.from({ length: looks }, (_, look) => {
-    const draws = Math.floor((arm.units * (look + 1)) / looks) - (arm.units - units);
-    const total = hypergeometric(random, units, successes, draws);
-    [units, successes] = [units - draws, successes - total];
-    return { units: draws, total };
+/** Successes of a 0/1 outcome, dealt into parts of these sizes: each part's total. */
+function dealCounts(random, sizes, mean) {
+  let units = sum(sizes);
+  let successes = Math.round(units * mean);
+  return sizes.map((size) => {
+    const total = hypergeometric(random, units, successes, size);
+    [units, successes] = [units - size, successes - total];
+    return total;
   });
 }
 
-/** An arm known by its mean and standard error: each part's mean is normal, given the mean of what is left. */
-function dealMean(random, arm, looks) {
-  const units = arm.units / looks;
-  let rest = arm.mean;
-  return Array.from({ length: looks }, (_, look) => {
-    const left = looks - look;
-    const mean = rest + arm.standard_error * Math.sqrt((looks / left) * (left - 1)) * normal(random);
-    rest = (rest * left - mean) / (left - 1);
-    return { units, total: units * mean };
+/** The same for a mean: a share f of what is left has its mean, give or take its error times sqrt((1 - f) / f). */
+function dealMean(random, sizes, mean, variance) {
+  let units = sum(sizes);
+  let rest = units * mean;
+  return sizes.map((size) => {
+    const total = (size * rest) / units + Math.sqrt((variance * size * (units - size)) / units) * normal(random);
+    [units, rest] = [units - size, rest - total];
+    return total;
   });
+}
+
+/** An arm's effect on a part {units, means}, as macros/effects.jinja defines it. Undefined results are not finite. */
+function effect(lineup, part, place) {
+  const others = part.units.map((_, other) => (lineup.has_control ? other === 0 : other !== place));
+  const mean = (units, values) => sum(units.map((size, arm) => size * values[arm])) / sum(units);
+  const ofOthers = (units) => units.map((size, arm) => size * others[arm]);
+  const [units, otherUnits] = [part.units[place], sum(ofOthers(part.units))];
+  const [own, other] = [part.means[place], mean(ofOthers(part.units), part.means)];
+  const pooled = mean([units, otherUnits], [own, other]);
+  const variance = lineup.is_counted
+    ? pooled * (1 - pooled) * (1 / units + 1 / otherUnits)
+    : lineup.variances[place] / units + mean(ofOthers(lineup.units), lineup.variances) / otherUnits;
+  const baseline = lineup.has_control ? other : mean(part.units, part.means);
+  const difference = lineup.direction * (own - baseline);
+  return {
+    mean: own,
+    difference,
+    lift: lineup.has_lift ? difference / Math.abs(baseline) : NaN,
+    z: (lineup.direction * (own - other)) / Math.sqrt(variance),
+  };
+}
+
+/** Shuffles each arm into `looks` stretches, picks the winner on the first half of them, and scores it on the rest. */
+function split(lineup, seed, looks) {
+  const random = generator(JSON.stringify([seed, lineup.experiment, lineup.metric]));
+  const stretches = lineup.units.map((units, arm) => {
+    const upTo = (look) => Math.floor((units * look) / looks);
+    const sizes = Array.from({ length: looks }, (_, look) => upTo(look + 1) - upTo(look));
+    const deal = lineup.is_counted ? dealCounts : dealMean;
+    return { sizes, totals: deal(random, sizes, lineup.means[arm], lineup.variances[arm]) };
+  });
+  const part = (from, to) => {
+    const units = stretches.map(({ sizes }) => sum(sizes.slice(from, to)));
+    return { units, means: stretches.map(({ totals }, arm) => sum(totals.slice(from, to)) / units[arm]) };
+  };
+  const effects = (dealt) => lineup.arms.map((_, place) => effect(lineup, dealt, place));
+  const best = (scored, first) => {
+    const top = Math.max(...scored.slice(first).map((arm) => arm.difference));
+    const tied = [...scored.keys()].filter((place) => place >= first && scored[place].difference === top);
+    return tied[Math.floor(random() * tied.length)];
+  };
+  const [selected, heldOut] = [effects(part(0, looks / 2)), effects(part(looks / 2, looks))];
+  const winner = best(selected, Number(lineup.has_control));
+  const path = Array.from({ length: looks }, (_, look) => effect(lineup, part(0, look + 1), winner).z);
+  return { selected, heldOut, winner, heldOutWinner: best(heldOut, 0), path };
 }

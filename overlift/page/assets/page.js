@@ -4,7 +4,10 @@ const address = {
   get: (name) => new URLSearchParams(location.search).get(name),
   set(values) {
     const url = new URL(location);
-    for (const [name, value] of Object.entries(values)) url.searchParams.set(name, value);
+    for (const [name, value] of Object.entries(values)) {
+      if (value === null) url.searchParams.delete(name);
+      else url.searchParams.set(name, value);
+    }
     history.replaceState(null, "", url);
   },
 };

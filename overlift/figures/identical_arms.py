@@ -1,0 +1,46 @@
+"""What extra arms cost when they are all the same."""
+
+import pandas as pd
+import plotnine as p9
+
+from overlift.figures._style import CLAIMED, GREY, REAL, chart, figure, in_order, percents
+from overlift.readings import nulls
+from overlift.tables import Tables
+from overlift.wording import percent, share
+
+TESTS = {"significant_rate": "Plain test", "corrected_rate": "Corrected for the arms"}
+
+
+@figure("identical_arms")
+def identical_arms(t: Tables) -> p9.ggplot:
+    rows = t.rows("identical_arms")
+    data = pd.DataFrame(
+        {
+            "arms": row["arms"],
+            "test": name,
+            "rate": row[column],
+            "low": row[f"{column}_low"],
+            "high": row[f"{column}_high"],
+        }
+        for column, name in TESTS.items()
+        for row in rows
+    )
+    return (
+        chart(
+            data.assign(test=in_order(data["test"])),
+            p9.aes("arms", "rate", color="test"),
+            title=f"Among {rows[-1]['arms']} identical arms, a plain test crowns a winner "
+            f"{share(rows[-1]['significant_rate'])} of the time",
+            subtitle=f"{nulls(t)}, with 95% intervals. Dashed: the {percent(t.settings['alpha'])} promised.",
+            x="Identical arms",
+            y="Significant winners",
+        )
+        + p9.geom_hline(yintercept=t.settings["alpha"], color=GREY, linetype="dashed")
+        + p9.geom_line(size=1)
+        + p9.geom_linerange(p9.aes(ymin="low", ymax="high"), show_legend=False)
+        + p9.geom_point(size=2.5)
+        + p9.expand_limits(y=0)
+        + p9.scale_color_manual([CLAIMED, REAL])
+        + p9.scale_x_continuous(breaks=[row["arms"] for row in rows])
+        + p9.scale_y_continuous(labels=percents)
+    )

@@ -1,0 +1,72 @@
+"""How a metric's findings read. The figures and the page choose their words by these, so they agree."""
+
+from overlift.tables import Row, Tables
+
+RULES = ["fixed_horizon", "peek_every_look", "obrien_fleming", "pocock", "msprt"]
+RESULTS = {
+    "better": "Better",
+    "worse": "Worse",
+    "unclear": "No clear difference",
+    "control": "Control",
+    "untested": "Not tested",
+}
+
+SMALL_LOSS = 0.15
+"""Winners that clearly lose less than this share of their lift are said to hold up."""
+
+
+def has_control(t: Tables) -> bool:
+    """Whether most experiments have a control."""
+    return any(2 * row["controlled_experiments"] > row["analysed_experiments"] for row in t.rows("corpus"))
+
+
+def baseline(t: Tables) -> str:
+    """What lifts are measured against."""
+    corpus = t.rows("corpus")
+    if not any(row["controlled_experiments"] for row in corpus):
+        return "the test's average"
+    if all(row["controlled_experiments"] == row["analysed_experiments"] for row in corpus):
+        return "the control"
+    return "the control, or the test's average where it has none"
+
+
+def is_dealt_exactly(t: Tables) -> bool:
+    """Whether A/A tests are made of real counts. Those made of means only restate normal theory."""
+    return all(row["is_dealt_exactly"] for row in t.rows("corpus"))
+
+
+def lead_curse(t: Tables) -> Row | None:
+    """With a control, what a team would have shipped: the significant winners. Otherwise every winner."""
+    for name in ("significant", "all") if has_control(t) else ("all",):
+        row = t.row("curse", selection_share=0.5, slice=name)
+        if row and row["apparent_lift"] is not None:
+            return row
+    return None
+
+
+def curse_grade(row: Row) -> str:
+    """What a row of `curse` supports, going by its intervals."""
+    low, high = row["share_lost_low"], row["share_lost_high"]
+    if row["share_lost"] is None:
+        return "no_lift"
+    if high is not None and high < SMALL_LOSS:
+        return "holds"
+    if low is None or low <= 0:
+        return "unclear"
+    return "shrinks" if row["held_out_lift_low"] > 0 else "vanishes"
+
+
+def nulls(t: Tables) -> str:
+    """What the A/A tests are made of."""
+    if not is_dealt_exactly(t):
+        return "A/A tests by normal theory"
+    return "A/A tests dealt from the arms"
+
+
+def estimator_names(t: Tables) -> dict[str, str]:
+    shrunk = "Shrunk (beta-binomial)" if is_dealt_exactly(t) else "Shrunk (normal)"
+    return {"observed": "Its own result", "beta_binomial": shrunk, "test_average": "Its test's average"}
+
+
+def in_rule_order(rows: list[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: RULES.index(row["rule"]))

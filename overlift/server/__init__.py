@@ -1,0 +1,124 @@
+"""`overlift serve`: a report's page and findings over HTTP, read-only.
+
+Each request opens the report's files afresh. A rebuild swaps whole files in, so none is ever seen half
+written, and the next request sees the new report.
+"""
+
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+import duckdb
+from fastapi import FastAPI, HTTPException, Query, Request
+from fastapi.middleware.trustedhost import TrustedHostMiddleware
+from fastapi.responses import HTMLResponse, JSONResponse, Response
+
+from overlift.errors import Refusal
+from overlift.runner import database, templates
+from overlift.settings import Settings
+from overlift.tables import Row, Tables, fetch, read_tables
+
+HOST = "127.0.0.1"
+_HERE = Path(__file__).parent
+_FRESH = {"Cache-Control": "no-cache"}
+
+Whole = Annotated[int, Query(ge=0, lt=2**63)]
+Text = Annotated[str | None, Query(max_length=1000)]
+
+
+def make_app(folder: Path) -> FastAPI:
+    # FastAPI's documentation pages load scripts from a CDN.
+    app = FastAPI(title="overlift", docs_url=None, redoc_url=None)
+    # A page elsewhere could otherwise read the report through a name of its own that points here.
+    app.add_middleware(TrustedHostMiddleware, allowed_hosts=[HOST, "localhost"])
+
+    @app.exception_handler(Refusal)
+    @app.exception_handler(FileNotFoundError)
+    @app.exception_handler(duckdb.CatalogException)
+    def unavailable(_request: Request, error: Exception) -> Response:
+        incomplete = "The folder has no complete report. Make one with `overlift report`."
+        return JSONResponse({"detail": str(error) if isinstance(error, Refusal) else incomplete}, 503)
+
+    @app.get("/", response_class=HTMLResponse)
+    def page() -> Response:
+        """The report. Marked as served, its replay searches every experiment."""
+        html = (folder / "report.html").read_bytes().replace(b"<html ", b"<html data-served ", 1)
+        return HTMLResponse(html, headers=_FRESH)
+
+    @app.get("/healthz")
+    def health() -> Row:
+        with read_tables(folder) as tables:
+            return {"status": "ok", "source": tables.run["source"]}
+
+    @app.get("/api/summary")
+    def summary() -> Response:
+        """Every finding: findings.json."""
+        return Response(
+            (folder / "findings.json").read_bytes(), media_type="application/json", headers=_FRESH
+        )
+
+    @app.get("/api/experiments")
+    def experiments(
+        q: Text = None,
+        experiment: Text = None,
+        metric: Text = None,
+        limit: Annotated[int, Query(ge=1, le=200)] = 20,
+        offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
+    ) -> Row:
+        """The experiments whose id, arms or headlines hold every word of `q`, or the one with an id."""
+        with read_tables(folder) as tables:
+            wanted = {
+                "metric": _metric(tables, metric),
+                "experiment": experiment,
+                "words": (q or "").split() or [""],
+            }
+            search = (_HERE / "search.sql").read_text("utf-8")
+            found = tables.connection.sql(search, params=wanted | {"limit": limit, "offset": offset})
+            return {"experiments": fetch(found)}
+
+    @app.get("/sample")
+    def sample(index: Whole = 0, seed: Whole = 1, metric: Text = None) -> Row:
+        """One experiment, split by the seed, scored, and with its winner's z-path."""
+        with read_tables(folder) as tables:
+            return _sample(tables, _metric(tables, metric), index, seed)
+
+    return app
+
+
+def _metric(tables: Tables, wanted: str | None) -> str:
+    if wanted is not None and wanted not in tables.metrics:
+        raise HTTPException(
+            404, f"There is no metric {wanted!r}. The metrics are {', '.join(tables.metrics)}."
+        )
+    return wanted or tables.metrics[0]
+
+
+@cache
+def _dealer() -> duckdb.DuckDBPyConnection:
+    """A connection with the build's macros and UDFs, so that a sample is dealt and scored as the findings are."""
+    connection = database.connect(_HERE)
+    connection.execute("set temp_directory = ''")
+    database.create_macros(connection)
+    return connection
+
+
+def _sample(tables: Tables, metric: str, index: int, seed: int) -> Row:
+    column, constant = duckdb.ColumnExpression, duckdb.ConstantExpression
+    lineups = tables.connection.table("replay_lineups").filter(column("metric") == constant(metric))
+    lineup = lineups.filter(column("index") == constant(index)).to_arrow_table()
+    if not lineup:
+        raise HTTPException(
+            404, f"There is no index {index}: {metric} has {len(lineups)} experiments, from 0."
+        )
+    query = templates.environment(settings=Settings(seed=seed)).from_string(
+        (_HERE / "sample.sql").read_text("utf-8")
+    )
+    with database.cursor(_dealer()) as dealer:
+        dealer.register("lineup", lineup)
+        dealer.register("rules", tables.connection.table("replay_rules").to_arrow_table())
+        (dealt,) = fetch(dealer.sql(query.render()))
+    (about,) = lineup.select(["index", "experiment", "metric", "has_control", "flags"]).to_pylist()
+    run = tables.run
+    return (
+        about | {"seed": seed, "is_simulated": run["is_simulated"], "attribution": run["attribution"]} | dealt
+    )
