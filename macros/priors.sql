@@ -1,0 +1,56 @@
+-- How many times larger lifts are at this baseline than at the history's typical one.
+create macro prior_stretch(baseline, typical_baseline, elasticity) as pow(
+    least(greatest(abs(baseline) / typical_baseline, 1 / 8), 8), elasticity
+);
+
+-- The standard error of a conversion rate that does not move with its own luck: that of the experiment's pooled
+-- rate, giving way to the arm's own as the gap between them passes four standard errors.
+create macro steady_rate_error(rate, units, pooled) as list_transform(
+    [pooled + pow(rate - pooled, 3) / (pow(rate - pooled, 2) + 16 * pooled * (1 - pooled) / units)],
+    lambda steady: sqrt(steady * (1 - steady) / units)
+)[1];
+
+-- The standard errors that the prior's likelihood gives an experiment's arms. With NULL variances the means are
+-- conversion rates. An arm whose units all have one value borrows the largest variance.
+create macro steady_errors(units, means, variances) as list_transform(
+    [(list_dot_product(units, means) + 0.5) / (list_sum(units) + 1)],
+    lambda pooled: list_transform(
+        generate_series(1, len(units)),
+        lambda place: coalesce(
+            sqrt(coalesce(nullif(variances[place], 0), list_max(variances)) / units[place]),
+            steady_rate_error(means[place], units[place], pooled)
+        )
+    )
+)[1];
+
+-- The lift that a sum of ln(1 + lift) comes to; NULL where that is too large for a double.
+create macro compounded(log_total) as if(log_total < 700, exp(log_total) - 1, null);
+
+-- ln(sum(exp(x))) over a list, without overflow.
+create macro log_sum_exp(logs) as list_transform(
+    [list_max(logs)], lambda peak: peak + ln(list_sum(list_transform(logs, lambda it: exp(it - peak))))
+)[1];
+
+-- The chance that a lift is at most x, by Fieller's argument, from the normal parts of a posterior.
+create macro lift_cdf(parts, x) as list_sum(
+    list_transform(
+        parts,
+        lambda part: part.weight * normal_cdf(
+            (x * abs(part.reference) - part.gap) / sqrt(
+                greatest(part.gap_variance + x * (x * part.reference_variance - 2 * sign(part.reference) * part.covariance), 1e-24)
+            )
+        )
+    )
+);
+
+-- The lift with this chance below it, by bisection on a scale that is fine near zero.
+create macro lift_quantile(parts, chance) as round(  -- noqa: PRS
+    sinh(
+        list_reduce(
+            range(1, 37)::double[],
+            lambda guess, step: guess + if(lift_cdf(parts, sinh(guess)) < chance, 8, -8) / pow(2, step),
+            0::double
+        )
+    ),
+    8
+);

@@ -1,0 +1,198 @@
+-- What to promise for a new experiment, from each arm's units, mean and variance (of one unit; NULLs for
+-- conversions), as lists with the control first. One row an arm other than the control, as in arm_estimates.
+-- Name the metric if the history has several, and the kind of test if it has kinds. With no prior there are no rows.
+-- from promise_means([5000, 5000], [10.2, 10.9], [80, 85], for_metric := 'revenue')
+create macro promise_means(units, means, variances, for_metric := null, for_kind := null, has_control := true) as table
+with
+matching as (
+    select * from priors
+    where metric = for_metric or for_metric is null
+),
+
+prior as (
+    select *, row_number() over () as component from matching
+    where
+        kind is not distinct from (select any_value(kind) from matching where kind = for_kind)
+        and case
+            when (select count(distinct metric) from matching) > 1
+                then error('This history has several metrics. Name one, as in for_metric := ''conversion''.')
+            when len(units) < 2 or len(means) != len(units) or len(variances) != len(units)
+                then error('Give lists of one length, with an item for each of two arms or more.')
+            when list_count(units) + list_count(means) < 2 * len(units) or list_min(units) <= 0 or list_min(variances) < 0
+                then error('Every arm needs positive units, a mean, and no negative variance.')
+            when variances[1] is null and (list_min(means) < 0 or list_max(means) > 1)
+                then error('Conversions must lie between zero and the units.')
+            else true
+        end
+),
+
+given as (
+    select
+        unnest(generate_series(1, len(units))) as arm,
+        unnest(means) * (select any_value(direction) from prior) as mean,
+        unnest(steady_errors(units::double[], means::double[], variances::double[])) as standard_error,
+        unnest(units) / list_sum(units) as traffic
+),
+
+scaled as (
+    select
+        arm,
+        greatest(abs(sum(traffic * mean) over ()), 3 * sqrt(sum(pow(traffic * standard_error, 2)) over ())) as size,
+        mean / size as y,
+        pow(standard_error / size, 2) as noise,
+        if(has_control, cast(arm = 1 as double), traffic) as share
+    from given
+),
+
+shape as (
+    select
+        any_value(size) as size,
+        arg_min(y, arm) as control_y,
+        arg_min(noise, arm) as control_noise,
+        sum(share * y) as observed_baseline,
+        sum(share * share * noise) as baseline_noise,
+        has_control and count(*) > 2 and control_noise * sum(1 / noise) <= 36 as fits_grid
+    from scaled
+),
+
+cells as (
+    select
+        scaled.*, component, weight, control_y, control_noise,
+        shared is null and fits_grid as is_alone,
+        prior_stretch(shape.size, typical_baseline, elasticity) as stretch,
+        if(has_control and arm > 1, centre * stretch, 0) as prior_mean,
+        pow(spread * stretch, 2)
+        * if(has_control, if(arm = 1, coalesce(shared, 0), 1 - coalesce(shared, 0)), 0.5) as prior_variance,
+        1 / (noise + prior_variance) as precision,
+        noise * precision as pull
+    from scaled cross join prior cross join shape
+),
+
+-- Linked components: all arms are drawn together, around a level with a flat prior.
+linked_cells as (
+    select
+        *,
+        sum(precision) over component as level_precision,
+        y - prior_mean - sum(precision * (y - prior_mean)) over component / level_precision as residual,
+        y - pull * residual as estimate,
+        pull * prior_variance as own
+    from cells
+    where not is_alone
+    window component as (partition by component)
+),
+
+linked as (
+    select
+        arm,
+        ln(weight) - (sum(precision * residual * residual - ln(precision)) over component + ln(level_precision)) / 2
+            as log_weight,
+        sum(share * estimate) over component as reference,
+        estimate - reference as gap,
+        sum(share * pull) over component as reference_pull,
+        sum(share * share * own) over component as reference_own,
+        pow(pull - reference_pull, 2) / level_precision + own * (1 - 2 * share) + reference_own as gap_variance,
+        (pull - reference_pull) * reference_pull / level_precision + share * own - reference_own as covariance,
+        pow(reference_pull, 2) / level_precision + reference_own as reference_variance
+    from linked_cells
+    window component as (partition by component)
+),
+
+-- Independent components: each treatment draws its own, and the control's true mean runs over a grid.
+grid_cells as (
+    select
+        *,
+        sum(weight) over (partition by arm, node) as alone_weight,
+        control_y + node * sqrt(control_noise) as level,
+        ln(weight / alone_weight) + (ln(precision) - precision * pow(y - prior_mean - level, 2)) / 2 as log_density
+    from cells cross join (select unnest(range(-12, 13)) * 0.4 as node)
+    where is_alone and arm > 1
+),
+
+grid_arms as (
+    select
+        arm, node,
+        log_sum_exp(list(log_density)) as log_arm,
+        sum(log_arm) over (partition by node) - node * node / 2 + ln(0.4 / sqrt(2 * pi())) as log_node
+    from grid_cells
+    group by arm, node
+),
+
+grid_parts as (
+    select
+        *,
+        ln(alone_weight) + log_node - log_arm + log_density as log_mass,
+        max(log_mass) over (partition by arm, component) as peak,
+        exp(log_mass - peak) as mass
+    from grid_cells inner join grid_arms using (arm, node)
+),
+
+independent as (
+    select
+        arm,
+        peak + ln(sum(mass)) as log_weight,
+        sum(mass * level) / sum(mass) as reference,
+        (1 - pull) * (y - reference) + pull * prior_mean as gap,
+        greatest(sum(mass * node * node) / sum(mass) - pow(sum(mass * node) / sum(mass), 2), 0) * control_noise
+            as reference_variance,
+        pull * prior_variance + pow(1 - pull, 2) * reference_variance as gap_variance,
+        (pull - 1) * reference_variance as covariance
+    from grid_parts
+    group by arm, component, peak, y, pull, prior_mean, prior_variance, control_noise
+),
+
+parts as materialized (
+    select *, exp(log_weight - log_sum_exp(list(log_weight) over (partition by arm))) as weight
+    from (from linked union all by name from independent)
+    where arm > 1 or not has_control
+),
+
+posteriors as materialized (
+    select
+        arm,
+        sum(weight * (reference + gap)) as estimate,
+        sum(weight * gap / greatest(abs(reference), 1e-6)) as lift,
+        sum(if(gap_variance > 1e-24, weight * normal_cdf(gap / sqrt(gap_variance)), 0)) as prob_better,
+        list(struct_pack(weight, gap, reference, gap_variance, covariance, reference_variance))
+        filter (where weight > 1e-7) as parts
+    from parts
+    group by arm
+),
+
+intervals as (
+    select
+        *,
+        list_transform([0.025, 0.975], lambda level: lift_quantile(parts, level)) as ends,
+        -- No history can rule out effects below its resolution, so no interval claims to.
+        1.959964 / sqrt(1 / pow(smallest, 2) + 1 / (noise + baseline_noise)) as narrowest,
+        greatest(narrowest - (ends[2] - ends[1]) / 2, 0) as widening,
+        if(abs(observed_baseline) > if(variances[1] is null, 0, 3 * sqrt(baseline_noise)), direction, null) as way,
+        [way * least(ends[1] - widening, lift), way * greatest(ends[2] + widening, lift)] as signed_ends
+    from posteriors
+    inner join scaled using (arm)
+    inner join shape using (size)
+    cross join (
+        select distinct direction, resolution * prior_stretch(size, typical_baseline, elasticity) as smallest
+        from prior cross join shape
+    )
+)
+
+select
+    arm as position,
+    way * (y - observed_baseline) / abs(observed_baseline) as observed_lift,
+    direction * estimate * size as estimate,
+    way * lift as promised_lift,
+    list_min(signed_ends) as promised_low,
+    list_max(signed_ends) as promised_high,
+    prob_better
+from intervals
+order by arm;
+
+-- What to promise for a new experiment, from each arm's units and conversions, as lists with the control first.
+-- It takes the options of promise_means. from promise([10000, 10000, 10000], [500, 520, 575])
+create macro promise(units, conversions, for_metric := null, for_kind := null, has_control := true) as table
+from promise_means(
+    units,
+    list_transform(generate_series(1, len(conversions)), lambda place: conversions[place] / units[place]),
+    list_transform(units, lambda it: cast(null as double)),
+    for_metric := for_metric, for_kind := for_kind, has_control := has_control
+);

@@ -1,0 +1,76 @@
+-- What shares of treatments win, do nothing and lose: as reported, and in truth?
+-- One row a metric and outcome, over the trusted experiments. With no control, each arm is set against the average.
+--
+-- @kind finding
+-- @needs trusted_history
+--
+-- outcome: win, flat or loss
+-- treatments: those counted
+-- reported_share: by the readout; flat is not significant
+-- estimated_share: under the history's prior; flat is a true lift within the margin. Its interval comes from
+--   refitting the prior without each fold
+-- margin: the smallest lift that this history could tell from none, at a typical baseline
+{% import 'priors.jinja' as priors %}
+with treatments as materialized (
+    select
+        metric, has_control,
+        -- An arm's gap to the average is narrower than its gap to another arm.
+        if(has_control, 1, sqrt((1 - 1 / len(arms)) / 2)) as narrowing,
+        count(*) as treatments,
+        count_if(is_significant and is_improvement) as wins,
+        count_if(is_significant and not is_improvement) as losses
+    from {{ ref('comparisons') }}
+    inner join {{ ref('trusted_lineups') }} using (experiment, metric)
+    where p_value is not null
+    group by all
+),
+
+reported as (
+    select metric, cast(sum(treatments) as bigint) as treatments, sum(wins) as wins, sum(losses) as losses
+    from treatments
+    group by metric
+),
+
+components as (
+    select metric, fold, centre, spread, weight from {{ ref('fold_priors') }}
+    where kind is null
+    union all
+    select metric, null as fold, centre, spread, weight from {{ ref('priors') }}
+    where kind is null
+),
+
+estimated as (
+    select
+        metric, fold, margin,
+        {% for outcome, side in [('win', 1), ('loss', -1)] %}
+        sum(weight * treatments * normal_cdf((if(has_control, {{ side }} * centre, 0) - margin) / (narrowing * spread + 1e-12)))
+        / sum(weight * treatments) as {{ outcome }},
+        {% endfor %}
+        1 - win - loss as flat
+    from components
+    inner join treatments using (metric)
+    inner join (select distinct metric, resolution as margin from {{ ref('priors') }}) using (metric)
+    group by metric, fold, margin
+),
+
+doubted as (
+    select
+        metric, outcome, margin,
+        any_value(share) filter (where fold is null) as estimated_share,
+        t_95({{ priors.folds - 1 }}) * sqrt({{ priors.folds - 1 }} * var_pop(share) filter (where fold is not null)) as doubt
+    from estimated
+    unpivot (share for outcome in (win, flat, loss))
+    group by metric, outcome, margin
+)
+
+select
+    metric, outcome, treatments,
+    case outcome when 'win' then wins when 'loss' then losses else treatments - wins - losses end
+    / treatments as reported_share,
+    estimated_share,
+    greatest(estimated_share - doubt, 0) as estimated_share_low,
+    least(estimated_share + doubt, 1) as estimated_share_high,
+    margin
+from doubted
+inner join reported using (metric)
+order by metric, list_position(['win', 'flat', 'loss'], outcome)

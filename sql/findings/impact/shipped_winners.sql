@@ -1,0 +1,39 @@
+-- Which winners would have shipped, what did each claim, and what is it really worth?
+-- One row a trusted experiment and metric whose best treatment is significant, as in `curse`, on all its traffic.
+-- Lifts are signed so that positive is better.
+--
+-- @needs trusted_history
+--
+-- claimed_lift: the observed lift
+-- honest_lift: the lift to expect under the history's prior
+-- honest_variance: its posterior variance
+-- exposure: the baseline times the experiment's units, so a lift times this is the extra total among them
+-- prob_better: the chance that it is truly better
+-- prob_worse: the chance that it is truly worse
+{% import 'deals.jinja' as deals %}
+{% import 'effects.jinja' as effects %}
+with best as (
+    select
+        *,
+        cast(has_control as integer) + best_position(means[1 + cast(has_control as integer):], direction, 0) as position
+    from {{ ref('trusted_lineups') }}
+    where has_lift
+),
+
+shipped as (
+    select * from ({{ effects.effect('best') }})
+    where if(has_control, {{ effects.passes_readout() }}, z > {{ deals.naive_z() }})
+)
+
+select
+    experiment, shipped.metric,
+    arms[position] as arm,
+    started,
+    shipped.lift as claimed_lift,
+    posteriors.lift as honest_lift,
+    posteriors.variance as honest_variance,
+    abs(shipped.baseline) * total_units as exposure,
+    prob_better, prob_worse
+from shipped
+inner join {{ ref('arm_posteriors') }} as posteriors using (lineup, position)
+order by experiment, shipped.metric

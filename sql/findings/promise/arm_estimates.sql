@@ -1,0 +1,68 @@
+-- What is each arm really worth, and what lift can be promised for it?
+-- One row an experiment, metric and arm. As in `comparisons`, lifts keep their raw sign, and are against the
+-- control or, with no control, the experiment's average.
+--
+-- is_best: it is the experiment's best treatment as observed; of tied ones, the first
+-- observed_lift: the lift in `comparisons`
+-- estimate: of the arm's true mean
+-- promised_lift: the lift to expect; NULL for a control, and where the baseline is too near zero
+-- promised_low: the low end of its 95% interval
+-- promised_high: the high end
+-- prob_better: the chance that the arm is truly better than its baseline; having no effect is not being better
+-- prob_worse: the chance that it is truly worse
+-- method: overlift (the history's prior); hybrid (for the best treatment, where there is no prior); else observed
+with placed as (
+    select
+        lineup, experiment, metric, direction, has_control, has_lift, units, means, variances,
+        unnest(arms) as arm,
+        unnest(generate_series(1, len(arms))) as position,
+        position = cast(has_control as integer)
+        + best_position(means[1 + cast(has_control as integer):], direction, 0) as is_best,
+        if(has_control, means[1], list_dot_product(units, means) / total_units) as observed_baseline
+    from {{ ref('lineups') }}
+),
+
+hybrids as (
+    select
+        lineup, position,
+        hybrid_lift(has_control, units, list_transform(means, lambda it: direction * it), errors, cast(position as integer))
+            as hybrid
+    from (
+        select *, steady_errors(units, means, variances) as errors from placed
+        anti join {{ ref('priors') }} using (metric)
+        where is_best and has_lift
+    )
+    where list_min(errors) > 0
+),
+
+signed as (
+    select
+        experiment, placed.metric, arm, is_best, direction, prob_better, prob_worse,
+        if(has_lift, (means[position] - observed_baseline) / abs(observed_baseline), null) as observed_lift,
+        case
+            when estimate is not null then 'overlift'
+            when hybrid[1] is not null then 'hybrid'
+        end as method,
+        coalesce(direction * estimate, observed_baseline + direction * hybrid[1] * abs(observed_baseline)) as shrunk,
+        if(has_lift, direction * coalesce(lift, hybrid[1]), null) as promised,
+        [coalesce(low, hybrid[2]), coalesce(high, hybrid[3])] as ends
+    from placed
+    left join {{ ref('arm_posteriors') }} using (lineup, position)
+    left join hybrids using (lineup, position)
+)
+
+select
+    experiment, metric, arm, is_control,
+    coalesce(is_best, false) as is_best,
+    if(is_control, null, observed_lift) as observed_lift,
+    -- The prior is normal, so it can carry a rate just past its range.
+    if(conversions is null or shrunk is null, coalesce(shrunk, estimate), least(greatest(shrunk, 0), 1)) as estimate,
+    if(is_control, null, promised) as promised_lift,
+    if(promised_lift is null, null, if(direction > 0, ends[1], -ends[2])) as promised_low,
+    if(promised_lift is null, null, if(direction > 0, ends[2], -ends[1])) as promised_high,
+    if(is_control, null, prob_better) as prob_better,
+    if(is_control, null, prob_worse) as prob_worse,
+    coalesce(method, 'observed') as method
+from {{ ref('arms') }}
+left join signed using (experiment, metric, arm)
+order by experiment, metric, is_control desc, arm
