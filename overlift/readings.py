@@ -58,14 +58,14 @@ def curse_grade(row: Row) -> str:
 
 def nulls(t: Tables) -> str:
     """What the A/A tests are made of."""
-    if not is_dealt_exactly(t):
-        return "A/A tests by normal theory"
-    return "A/A tests dealt from the arms"
+    return "Dealt A/A tests" if is_dealt_exactly(t) else "A/A tests by normal theory"
 
 
-def estimator_names(t: Tables) -> dict[str, str]:
+def estimators(t: Tables) -> list[Row]:
+    """The rows of `estimators`, named, from no shrinkage to all."""
     shrunk = "Shrunk (beta-binomial)" if is_dealt_exactly(t) else "Shrunk (normal)"
-    return {"observed": "Its own result", "beta_binomial": shrunk, "test_average": "Its test's average"}
+    names = {"observed": "Its own result", "beta_binomial": shrunk, "test_average": "Its test's average"}
+    return [row | {"name": name} for key, name in names.items() for row in t.rows("estimators", estimator=key)]
 
 
 def in_rule_order(rows: list[Row]) -> list[Row]:

@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import textwrap
 import warnings
 from pathlib import Path
 
@@ -44,13 +45,13 @@ def _wanted(tables: Tables) -> list[tuple[str, Tables]]:
 
 def _signed(plot: p9.ggplot, tables: Tables) -> p9.ggplot:
     """A figure travels without its page, so it names its data."""
-    about = f"Data: {shorten(tables.run['source'], 30)}"
-    if tables.metric and len(tables.metrics) > 1:
-        about += f" \N{MIDDLE DOT} Metric: {shorten(tables.metric, 24)}"
-    if not tables.run["is_simulated"]:
-        return plot + p9.labs(caption=about)
-    warning = p9.theme(plot_caption=p9.element_text(color=RED, weight="bold"))
-    return plot + p9.labs(caption=f"SIMULATED DATA \N{MIDDLE DOT} {about.removeprefix('Data: ')}") + warning
+    run = tables.run
+    metric = f"Metric: {shorten(tables.metric, 30)}. " if tables.metric and len(tables.metrics) > 1 else ""
+    if run["is_simulated"]:
+        warning = p9.theme(plot_caption=p9.element_text(size=10, color=RED, weight="bold"))
+        return plot + p9.labs(caption=f"SIMULATED DATA. {metric}") + warning
+    caption = f"{metric}Data: {run['attribution'] or shorten(run['source'])}"
+    return plot + p9.labs(caption=textwrap.fill(caption, 100, max_lines=2))
 
 
 def _save(plot: p9.ggplot, name: str, tables: Tables, folder: Path) -> Drawn:
@@ -66,7 +67,7 @@ def _save(plot: p9.ggplot, name: str, tables: Tables, folder: Path) -> Drawn:
     # A metric's name is users' text, so its position names the file.
     position = tables.metrics.index(tables.metric) + 1 if tables.metric else 1
     path = f"figures/{name}.png" if position == 1 else f"figures/{name}.metric{position}.png"
-    image.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
+    image.quantize(64, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
         folder / path, pnginfo=notes
     )
     return Drawn(name, tables.metric, path, title, *image.size)

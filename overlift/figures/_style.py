@@ -37,6 +37,13 @@ def figure(table: str, *, per_metric: bool = True) -> Callable[[Draw], Draw]:
     return register
 
 
+def _balanced(text: str, width: int) -> str:
+    """Wrapped into lines of like length, so that no word is left alone on the last."""
+    lines = len(textwrap.wrap(text, width))
+    narrowest = (each for each in range(width // 2, width + 1) if len(textwrap.wrap(text, each)) == lines)
+    return textwrap.fill(text, next(narrowest))
+
+
 def chart(
     data: pd.DataFrame,
     mapping: p9.aes,
@@ -51,7 +58,7 @@ def chart(
     blank = p9.element_blank()
     return (
         p9.ggplot(data, mapping)
-        + p9.labs(title=textwrap.fill(title, 54), subtitle=textwrap.fill(subtitle, 76) or None, x=x, y=y)
+        + p9.labs(title=_balanced(title, 58), subtitle=_balanced(subtitle, 80) or None, x=x, y=y)
         + p9.theme_minimal(base_size=11, base_family="DejaVu Sans")
         + p9.theme(
             figure_size=(WIDTH, height),
@@ -60,8 +67,8 @@ def chart(
             plot_background=p9.element_rect(fill="white", color="white"),
             plot_margin=0.022,
             plot_title=p9.element_text(size=12.5, weight="bold", ha="left", ma="left", linespacing=1.25),
-            plot_subtitle=p9.element_text(size=10, color=GREY, ha="left", ma="left", linespacing=1.25),
-            plot_caption=p9.element_text(size=9, color=GREY, ha="left"),
+            plot_subtitle=p9.element_text(size=10, color=GREY, ha="left", ma="left", linespacing=1.25, margin={"b": 10}),
+            plot_caption=p9.element_text(size=8, color=GREY, ha="left", ma="left", margin={"t": 10}),
             plot_title_position="plot",
             plot_caption_position="plot",
             axis_text=p9.element_text(size=10.5, color=INK),
@@ -75,6 +82,8 @@ def chart(
             legend_direction="horizontal",
             legend_title=blank,
             legend_text=p9.element_text(size=10.5),
+            legend_key_size=12,
+            legend_key_spacing_x=12,
             legend_box_spacing=0.01,
         )
     )

@@ -1,9 +1,10 @@
 """How far each estimate of a winner misses its held-out half."""
 
+import pandas as pd
 import plotnine as p9
 
-from overlift.figures._style import GREY, INK, PURPLE, chart, figure, in_order, percents
-from overlift.readings import estimator_names
+from overlift.figures._style import GREEN, GREY, INK, chart, figure, in_order, percents
+from overlift.readings import estimators as named_estimators
 from overlift.tables import Tables
 from overlift.wording import lift
 
@@ -12,22 +13,20 @@ SLICES = {"all": "All winners", "significant": "Significant winners"}
 
 @figure("estimators")
 def estimators(t: Tables) -> p9.ggplot | None:
-    names = estimator_names(t)
     bias = {row["estimator"]: row["relative_bias"] for row in t.rows("estimators", slice="all")}
     if None in bias.values():
         return None
-    data = t.frame("estimators").sort_values("estimator", key=lambda column: column.map(list(names).index))
+    data = pd.DataFrame(named_estimators(t))
     data = data.assign(
-        name=in_order(data["estimator"].map(names), reverse=True), slice=data["slice"].map(SLICES)
+        name=in_order(data["name"], reverse=True), slice=data["slice"].map(SLICES)
     )
     dodge = p9.position_dodge(-0.45)
     return (
         chart(
             data,
-            p9.aes("name", "relative_bias", color="slice", shape="slice"),
+            p9.aes("name", "relative_bias", color="slice"),
             title=f"A winner's own result is off by {lift(bias['observed'])}; shrunk, by {lift(bias['beta_binomial'])}",
             subtitle="Bias against the held-out half, with 95% intervals. Right of zero flatters.",
-            y="",
             height=3.5,
         )
         + p9.geom_hline(yintercept=0, color=GREY)
@@ -38,7 +37,7 @@ def estimators(t: Tables) -> p9.ggplot | None:
             show_legend=False,
         )
         + p9.geom_point(position=dodge, size=3.2)
-        + p9.scale_color_manual([INK, PURPLE])
+        + p9.scale_color_manual([INK, GREEN])
         + p9.scale_y_continuous(labels=percents)
         + p9.coord_flip()
     )

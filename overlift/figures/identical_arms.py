@@ -6,7 +6,7 @@ import plotnine as p9
 from overlift.figures._style import CLAIMED, GREY, REAL, chart, figure, in_order, percents
 from overlift.readings import nulls
 from overlift.tables import Tables
-from overlift.wording import percent, share
+from overlift.wording import share
 
 TESTS = {"significant_rate": "Plain test", "corrected_rate": "Corrected for the arms"}
 
@@ -31,7 +31,7 @@ def identical_arms(t: Tables) -> p9.ggplot:
             p9.aes("arms", "rate", color="test"),
             title=f"Among {rows[-1]['arms']} identical arms, a plain test crowns a winner "
             f"{share(rows[-1]['significant_rate'])} of the time",
-            subtitle=f"{nulls(t)}, with 95% intervals. Dashed: the {percent(t.settings['alpha'])} promised.",
+            subtitle=f"{nulls(t)}, with 95% intervals. Dashed: the nominal level.",
             x="Identical arms",
             y="Significant winners",
         )

@@ -6,7 +6,7 @@ import plotnine as p9
 from overlift.figures._style import BLUE, GREEN, GREY, INK, PURPLE, RED, chart, figure, in_order, percents
 from overlift.readings import RULES, in_rule_order, nulls
 from overlift.tables import Tables
-from overlift.wording import label, percent, share
+from overlift.wording import label, share
 
 COLOURS = dict(zip(map(label, RULES), (INK, RED, BLUE, GREEN, PURPLE), strict=True))
 MEASURES = {"declares": "Declares", "direction_holds": "Direction holds", "share_lost": "Gap lost"}
@@ -16,23 +16,24 @@ MEASURES = {"declares": "Declares", "direction_holds": "Direction holds", "share
 def peeking_null(t: Tables) -> p9.ggplot:
     data = pd.DataFrame(in_rule_order(t.rows("peeking_null")))
     worst = t.rows("peeking_null", rule="peek_every_look")[-1]
+    dodge = p9.position_dodge(0.3)
     return (
         chart(
             data.assign(rule=in_order(data["rule"]), looks=pd.Categorical(data["looks"])),
             p9.aes("looks", "false_positive_rate", color="rule", shape="rule", group="rule"),
             title=f"Peeking {worst['looks']} times finds a difference in {share(worst['false_positive_rate'])} "
             "of tests that have none",
-            subtitle=f"{nulls(t)}, with 95% intervals. Dashed: the {percent(t.settings['alpha'])} promised.",
+            subtitle=f"{nulls(t)}, with 95% intervals. Dashed: the nominal level.",
             x="Looks at the data",
             y="False positives",
             height=4.7,
         )
         + p9.geom_hline(yintercept=t.settings["alpha"], color=GREY, linetype="dashed")
-        + p9.geom_line(size=0.9)
+        + p9.geom_line(size=0.9, position=dodge)
         + p9.geom_linerange(
-            p9.aes(ymin="false_positive_rate_low", ymax="false_positive_rate_high"), show_legend=False
+            p9.aes(ymin="false_positive_rate_low", ymax="false_positive_rate_high"), position=dodge, show_legend=False
         )
-        + p9.geom_point(size=2.4)
+        + p9.geom_point(size=2.4, position=dodge)
         + p9.scale_color_manual(COLOURS)
         + p9.scale_x_discrete(expand=(0, 0.2))
         + p9.scale_y_continuous(labels=percents)
@@ -72,6 +73,7 @@ def peeking_pairs(t: Tables) -> p9.ggplot | None:
         + p9.facet_wrap("measure")
         + p9.expand_limits(y=[0, 1])
         + p9.scale_color_manual(COLOURS, guide=None)
-        + p9.scale_y_continuous(breaks=[0, 0.5, 1], labels=["0", "50", "100%"], expand=(0.16, 0))
+        + p9.scale_y_continuous(breaks=[0, 0.5, 1], labels=["0", "50%", "100%"], expand=(0.16, 0))
         + p9.coord_flip()
+        + p9.theme(panel_spacing_x=0.03, axis_text_x=p9.element_text(size=9))
     )

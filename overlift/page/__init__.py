@@ -15,7 +15,7 @@ from overlift.tables import MARK, Tables
 def _environment() -> jinja2.Environment:
     loader = jinja2.PackageLoader(__name__, "")
     environment = jinja2.Environment(
-        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined
     )
     environment.filters |= wording.FORMATS | {"interval": wording.interval}
     environment.globals |= {"formats": wording.FORMATS, "readings": readings, "wording": wording}
