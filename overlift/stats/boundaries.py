@@ -139,7 +139,7 @@ def _advance(paths: _Running, step: _Step, limit: float, sided: int) -> _Running
     parts = max(int(step.spread / step.detail / 3), 1)
     count = int((limit - low) / (_PANEL_WIDTH * step.detail * parts)) + 1
     z, weights = _panels(low, limit, count)
-    alive = np.ones_like(z) if paths is _START else _alive(paths, step, z.ravel()).reshape(z.shape)
+    alive = np.ones_like(z) if paths is _START else _alive(paths, step, z.ravel(), sided).reshape(z.shape)
     if parts > 1:
         polynomials = legfit(_NODES, alive.T, _NODES.size - 1)
         z, weights = _panels(low, limit, count * parts)
@@ -148,14 +148,15 @@ def _advance(paths: _Running, step: _Step, limit: float, sided: int) -> _Running
     return _Running(z[kept], (alive * weights)[kept])
 
 
-def _alive(paths: _Running, step: _Step, z: Floats) -> Floats:
+def _alive(paths: _Running, step: _Step, z: Floats, sided: int) -> Floats:
     """The chance that a path now at z has not stopped. Only nodes within 7 sd of its past matter."""
-    past = step.carry * z
+    past = step.carry * z[: z.size // sided]  # Two sides mirror each other.
     first = paths.z.searchsorted(past - 7 * step.spread)
     band = (paths.z.searchsorted(past + 7 * step.spread) - first).max()
     near = np.minimum(first, paths.z.size - band)[:, None] + np.arange(band)
     kernel = np.exp((paths.z[near] - past[:, None]) ** 2 * (-0.5 / step.spread**2))
-    return np.asarray(np.vecdot(kernel, paths.weight[near]) / (step.spread * _ROOT_TWO_PI))
+    alive = np.vecdot(kernel, paths.weight[near]) / (step.spread * _ROOT_TWO_PI)
+    return np.concatenate([alive, alive[::-1]][:sided])
 
 
 def _paths(limits: Floats, sided: int, t: Floats, top: float = REACH) -> list[_Running]:
@@ -195,9 +196,10 @@ def _limit_spending(share: float, paths: _Running, step: _Step) -> float:
     alone = -float(ndtri(share))
     limit, move = min(alone / spread, centre[-1] + alone), 1.0
     while abs(move) > 1e-3:
-        gap = centre - limit
-        chance = mass @ ndtr(gap)
-        move = np.log(chance / share) * chance * _ROOT_TWO_PI / (mass @ np.exp(-0.5 * gap * gap))
+        first = centre.searchsorted(limit - 10)
+        gap, near = centre[first:] - limit, mass[first:]
+        chance = near @ ndtr(gap)
+        move = np.log(chance / share) * chance * _ROOT_TWO_PI / (near @ np.exp(-0.5 * gap * gap))
         limit += move
     return float(limit * spread)
 
