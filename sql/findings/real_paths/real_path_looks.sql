@@ -1,0 +1,59 @@
+-- What did each comparison show at each of its real looks?
+-- One row an experiment, metric, arm other than the control, and look. Positive is better.
+--
+-- look: the look's number, from 1
+-- time: the snapshot's or the latest cohort's time, as given
+-- day: days since the experiment's start
+-- units: so far, in the arm and in what it is tested against
+-- traffic_share: those units over the last look's, at most 1
+-- adds_units: whether the look has a larger traffic_share than any before it
+-- difference: the arm's estimate less its baseline
+-- standard_error: of the difference
+-- lift: the difference over the size of the baseline
+-- z: the z-score with the p-value of the readout's test, uncorrected
+-- always_valid_bound: the |z| at which the mixture SPRT stops. The difference, give or take this many standard
+--   errors, is an interval that holds at all looks at once
+{% import 'effects.jinja' as effects %}
+with placed as (
+    select
+        *,
+        unnest(generate_series(1 + cast(has_control as integer), len(arms))) as position
+    from {{ ref('path_lineups') }}
+),
+
+looks as (
+    select
+        lineup, step, difference, standard_error, lift,
+        arms[position] as arm,
+        cast(arm_units + other_units as bigint) as units,
+        direction * tested_z({{ effects.pair() }}) as z
+    from ({{ effects.effect('placed') }})
+),
+
+steps as (
+    select distinct lineup, step, experiment, metric, time, day from {{ ref('path_periods') }}
+),
+
+shares as (
+    select
+        *,
+        least(units / arg_max(units, step) over path, 1) as traffic_share,
+        arg_max(standard_error, step) over path as final_error
+    from looks
+    window path as (partition by lineup, arm)
+    qualify count(*) over path >= 2
+)
+
+select
+    experiment, metric, arm,
+    row_number() over earlier as look,
+    time, day, units, traffic_share,
+    traffic_share > coalesce(max(traffic_share) over earlier, 0) as adds_units,
+    difference, standard_error, lift, z,
+    -- The mixture is as wide as the difference that the whole test could detect. So it needs no history and
+    -- sees no result, and its bound is within 0.001 of the lowest possible at the last look when alpha is 5%.
+    msprt_bound(standard_error, nullif(2.8 * final_error, 0), {{ settings.alpha | literal }}) as always_valid_bound
+from shares
+inner join steps using (lineup, step)
+window earlier as (partition by lineup, arm order by step rows between unbounded preceding and 1 preceding)
+order by experiment, metric, arm, look
