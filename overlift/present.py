@@ -54,7 +54,7 @@ def headline(folder: Path) -> str:
         for name in ("openings", "verdicts")
     )
     about = run["source"] + (
-        f", on {metrics[0]} (the page has the other metrics)" if len(metrics) > 1 else ""
+        f", metric {metrics[0]} (the page has all {len(metrics)})" if len(metrics) > 1 else ""
     )
     blocks = [_wrap(f"SIMULATED DATA: {about}" if run["is_simulated"] else about)]
     blocks += [f"{_wrap(opening['title'])}\n{_wrap(opening['text'])}" for opening in openings]

@@ -52,7 +52,7 @@ def curse_grade(row: Row) -> str:
     if high is not None and high < SMALL_LOSS:
         return "holds"
     if low is None or low <= 0:
-        return "unclear"
+        return "mostly_holds" if high is not None and high < 0.5 else "unclear"
     return "shrinks" if row["held_out_lift_low"] > 0 else "vanishes"
 
 

@@ -92,6 +92,12 @@ def shorten(value: str, width: int = 40) -> str:
     return line if len(line) <= width else line[: width - 1] + "\N{HORIZONTAL ELLIPSIS}"
 
 
+def arm_name(value: str | None) -> str:
+    """An arm's name as the subject of a sentence: B is Arm B."""
+    name = shorten(text(value))
+    return f"Arm {name}" if len(name) < 3 else name
+
+
 FORMATS: dict[str, Callable[..., str]] = {
     show.__name__: show
     for show in (

@@ -48,6 +48,7 @@ def curse(t: Tables) -> p9.ggplot | None:
     title = {
         "no_lift": "The best treatments show no clear lift to lose",
         "holds": f"{who} keep their lift on traffic that did not pick them",
+        "mostly_holds": f"{who} show no clear loss on traffic that did not pick them",
         "unclear": f"{who} show {lift(lead['apparent_lift'])}, then {lift(lead['held_out_lift'])}: the loss is uncertain",
         "vanishes": f"No clear lift is left of {who.lower()}' {lift(lead['apparent_lift'])}",
         "shrinks": f"{who} lose {share(lead['share_lost'])} of their lift on traffic that did not pick them",

@@ -9,7 +9,12 @@ from overlift import readings, wording
 from overlift.figures import FIGURED_METRICS
 from overlift.figures import Drawn
 from overlift.page.outline import MAX_METRICS, Outline
-from overlift.tables import MARK, Tables
+from overlift.tables import MARK, Row, Tables
+
+
+def _present_in(columns: list[tuple[str, ...]], rows: list[Row]) -> list[tuple[str, ...]]:
+    """Those of a table's columns that some row has a value in."""
+    return [column for column in columns if any(row[column[1]] is not None for row in rows)]
 
 
 def _environment() -> jinja2.Environment:
@@ -17,8 +22,8 @@ def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined
     )
-    environment.filters |= wording.FORMATS | {"interval": wording.interval}
-    environment.globals |= {"formats": wording.FORMATS, "readings": readings, "wording": wording}
+    environment.filters |= wording.FORMATS | {"interval": wording.interval, "arm_name": wording.arm_name, "present_in": _present_in}
+    environment.globals |= {"formats": wording.FORMATS, "readings": readings}
     environment.globals["asset"] = lambda name: Markup(loader.get_source(environment, f"assets/{name}")[0])
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     parts = environment.get_template("parts.html").module

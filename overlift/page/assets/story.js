@@ -12,19 +12,20 @@ const showLift = (value) => {
   return show(value, { style: "percent", signDisplay: "exceptZero", minimumFractionDigits: digits });
 };
 const showMean = (lineup, value) =>
-  show(value, { style: lineup.is_binary ? "percent" : "decimal", minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
+  show(value, { style: lineup.is_binary ? "percent" : "decimal", minimumSignificantDigits: 3, maximumSignificantDigits: 4 - lineup.is_binary });
 const showEffect = ({ lift, difference }) =>
   Number.isFinite(lift) ? showLift(lift) : show(difference, { signDisplay: "exceptZero", maximumSignificantDigits: 3 });
 
-const armName = (lineup, place) => lineup.details[place].headline ?? lineup.arms[place];
+const armName = (lineup, place) =>
+  lineup.details[place].headline ?? lineup.arms[place].replace(/^\d+$/, "Arm $&");
 const baselineName = (lineup) => (lineup.has_control ? "the control" : "the test's average");
 
 /** An arm's name and what else tells it from the others. */
 function armHeading(lineup, place, tags) {
   const images = [...new Set(lineup.details.map((arm) => arm.image))];
   const about = [
-    lineup.details[place].headline && `Arm ${place + 1}`,
-    lineup.has_control && place === 0 && "control",
+    lineup.details[place].headline && `arm ${lineup.arms[place]}`,
+    lineup.has_control && place === 0 && armName(lineup, 0).toLowerCase() !== "control" && "control",
     images.length > 1 && `image ${images.indexOf(lineup.details[place].image) + 1}`,
     `${show(lineup.units[place])} units`,
   ];
@@ -81,12 +82,12 @@ function promiseWords(lineup, dealt) {
   const arm = lineup.details[dealt.winner];
   if (arm.promised_lift === null) return [];
   const chance = Math.min(Math.max(arm.prob_better, 0.01), 0.99);
-  const about = chance === arm.prob_better ? "" : chance > 0.5 ? "over " : "under ";
+  const odds = (chance === arm.prob_better ? "" : chance > 0.5 ? "over " : "under ") + show(chance, { style: "percent" });
   return [
     "On all its traffic, allowing for the luck in any result, its honest lift is ",
     element("b", {}, showLift(arm.promised_lift)),
     ` (${showLift(arm.promised_low)} to ${showLift(arm.promised_high)}). `,
-    `The chance that it beats ${baselineName(lineup)} is ${about}${show(chance, { style: "percent" })}.`,
+    arm.prob_better === null ? "" : `The chance that it beats ${baselineName(lineup)} is ${odds}.`,
   ];
 }
 
