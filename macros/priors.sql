@@ -4,9 +4,9 @@ create macro prior_stretch(baseline, typical_baseline, elasticity) as pow(
 );
 
 -- The standard error of a conversion rate that does not move with its own luck: that of the experiment's pooled
--- rate, giving way to the arm's own as the gap between them passes four standard errors.
+-- rate, giving way to the arm's own as the gap between them passes twelve standard errors.
 create macro steady_rate_error(rate, units, pooled) as list_transform(
-    [pooled + pow(rate - pooled, 3) / (pow(rate - pooled, 2) + 16 * pooled * (1 - pooled) / units)],
+    [pooled + (rate - pooled) / (1 + pow(144 * pooled * (1 - pooled) / (units * pow(rate - pooled, 2) + 1e-30), 2))],
     lambda steady: sqrt(steady * (1 - steady) / units)
 )[1];
 
