@@ -43,14 +43,20 @@ create macro lift_cdf(parts, x) as list_sum(
     )
 );
 
--- The lift with this chance below it, by bisection on a scale that is fine near zero.
-create macro lift_quantile(parts, chance) as round(  -- noqa: PRS
-    sinh(
-        list_reduce(
-            range(1, 37)::double[],
-            lambda guess, step: guess + if(lift_cdf(parts, sinh(guess)) < chance, 8, -8) / pow(2, step),
-            0::double
+-- The two ends of a lift's 95% interval, by bisection on a scale that is fine near zero.
+create macro lift_interval(posterior) as list_transform(  -- noqa: PRS
+    [posterior],
+    lambda parts: list_transform(
+        [0.025, 0.975],
+        lambda chance: round(
+            sinh(
+                list_reduce(
+                    range(1, 33)::double[],
+                    lambda guess, step: guess + if(lift_cdf(parts, sinh(guess)) < chance, 8, -8) / pow(2, step),
+                    0::double
+                )
+            ),
+            8
         )
-    ),
-    8
-);
+    )
+)[1];

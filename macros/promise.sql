@@ -152,8 +152,10 @@ posteriors as materialized (
         sum(weight * (reference + gap)) as estimate,
         sum(weight * gap / greatest(abs(reference), 1e-6)) as lift,
         sum(if(gap_variance > 1e-24, weight * normal_cdf(gap / sqrt(gap_variance)), 0)) as prob_better,
-        list(struct_pack(weight, gap, reference, gap_variance, covariance, reference_variance))
-        filter (where weight > 1e-7) as parts
+        lift_interval(
+            list(struct_pack(weight, gap, reference, gap_variance, covariance, reference_variance))
+            filter (where weight > 1e-7)
+        ) as ends
     from parts
     group by arm
 ),
@@ -161,7 +163,6 @@ posteriors as materialized (
 intervals as (
     select
         *,
-        list_transform([0.025, 0.975], lambda level: lift_quantile(parts, level)) as ends,
         -- No history can rule out effects below its resolution, so no interval claims to.
         1.959964 / sqrt(1 / pow(smallest, 2) + 1 / (noise + baseline_noise)) as narrowest,
         greatest(narrowest - (ends[2] - ends[1]) / 2, 0) as widening,

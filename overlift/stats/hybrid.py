@@ -17,7 +17,7 @@ _normal = NormalDist()
 
 @dataclass(frozen=True)
 class Winner:
-    """The best of an experiment's treatments, at `position`. Higher means are better, and a control is first."""
+    """The best of an experiment's treatments, at `position` (from 1). Higher means are better, and a control is first."""
 
     has_control: bool
     units: list[float]
@@ -41,7 +41,7 @@ class Winner:
 
     def _chance_below(self, lift: float) -> float:
         """The chance, if the true lift were `lift`, that this winner's gap would be smaller than it is."""
-        arms, best, total = range(len(self.means)), self.position, sum(self.units)
+        arms, best, total = range(len(self.means)), self.position - 1, sum(self.units)
         shares = [float(arm == 0) if self.has_control else self.units[arm] / total for arm in arms]
         reference = sum(share * mean for share, mean in zip(shares, self.means, strict=True))
         factor = 1 + lift * math.copysign(1, reference)

@@ -85,7 +85,7 @@ def hybrid_lift(
     from overlift.stats.hybrid import Winner
 
     rows = zip(*(column.to_pylist() for column in (has_control, units, means, errors, position)), strict=True)
-    return pa.array([Winner(*row, place - 1).hybrid() for *row, place in rows], pa.list_(pa.float64()))
+    return pa.array([Winner(*row).hybrid() for row in rows], pa.list_(pa.float64()))
 
 
 def _each(function: Callable[..., Columns], *arguments: pa.ChunkedArray) -> pa.ListArray:

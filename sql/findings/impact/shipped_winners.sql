@@ -12,10 +12,9 @@
 -- prob_worse: the chance that it is truly worse
 {% import 'deals.jinja' as deals %}
 {% import 'effects.jinja' as effects %}
+{% import 'priors.jinja' as priors %}
 with best as (
-    select
-        *,
-        cast(has_control as integer) + best_position(means[1 + cast(has_control as integer):], direction, 0) as position
+    select *, {{ priors.best() }} as position
     from {{ ref('trusted_lineups') }}
     where has_lift
 ),

@@ -11,16 +11,8 @@
 -- prob_better: the chance that the arm is truly better than its baseline; having no effect is not being better
 -- prob_worse: the chance that it is truly worse
 -- method: overlift (the history's prior); hybrid (for the best treatment, where there is no prior); else observed
-with placed as (
-    select
-        lineup, experiment, metric, direction, has_control, has_lift, units, means, variances,
-        unnest(arms) as arm,
-        unnest(generate_series(1, len(arms))) as position,
-        position = cast(has_control as integer)
-        + best_position(means[1 + cast(has_control as integer):], direction, 0) as is_best,
-        if(has_control, means[1], list_dot_product(units, means) / total_units) as observed_baseline
-    from {{ ref('lineups') }}
-),
+{% import 'priors.jinja' as priors %}
+with placed as not materialized ({{ priors.placed(ref('lineups')) }}),
 
 hybrids as (
     select
@@ -37,8 +29,7 @@ hybrids as (
 
 signed as (
     select
-        experiment, placed.metric, arm, is_best, direction, prob_better, prob_worse,
-        if(has_lift, (means[position] - observed_baseline) / abs(observed_baseline), null) as observed_lift,
+        experiment, placed.metric, arm, is_best, direction, observed_lift, prob_better, prob_worse,
         case
             when estimate is not null then 'overlift'
             when hybrid[1] is not null then 'hybrid'
