@@ -52,6 +52,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     alpha: Annotated[float, msgspec.Meta(ge=0.0001, le=0.3)] = 0.05
     power: Annotated[float, msgspec.Meta(ge=0.5, le=0.999)] = 0.8
     min_experiments: Annotated[int, msgspec.Meta(ge=2)] = 20
+    min_headline_units: Annotated[int, msgspec.Meta(ge=1)] = 1000
     columns: dict[str, str] = {}
     control: str | None = None
     only_metrics: list[str] = []

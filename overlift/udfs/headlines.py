@@ -1,0 +1,52 @@
+"""Story folds, the n-gram judge and stored answers, for sql/findings/headlines."""
+
+from pathlib import Path
+
+import pyarrow as pa
+
+from overlift.udfs import as_lists, ragged, udf
+
+
+@udf(["varchar[]", "varchar[]"], "bigint[]")
+def story_numbers(experiments: pa.ChunkedArray, headlines: pa.ChunkedArray) -> pa.Array:
+    from overlift.headlines.stories import stories
+
+    rows = zip(experiments.to_pylist(), headlines.to_pylist(), strict=True)
+    return pa.array([stories(*row) for row in rows], pa.list_(pa.int64()))
+
+
+@udf(["varchar[]", "bigint[]", "double[]", "double[]", "bigint[]"], "double[]")
+def ngram_log_odds(
+    headlines: pa.ChunkedArray,
+    contests: pa.ChunkedArray,
+    log_lifts: pa.ChunkedArray,
+    weights: pa.ChunkedArray,
+    folds: pa.ChunkedArray,
+) -> pa.Array:
+    """Takes one row: every example, in lists."""
+    from overlift.headlines import ngram
+    from overlift.headlines.calibration import as_log_odds
+    from overlift.headlines.examples import Examples
+
+    texts, lengths = ragged(headlines)
+    examples = Examples(texts, *(ragged(column)[0] for column in (contests, log_lifts, weights, folds)))
+    return as_lists(as_log_odds(ngram.cross_fit(examples), examples), lengths)
+
+
+@udf(
+    ["varchar"],
+    "struct(judge varchar, first_headline varchar, second_headline varchar, probability double)[]",
+)
+def stored_answers(folders: pa.ChunkedArray) -> pa.Array:
+    from overlift.headlines.answers import stored_judges
+
+    texts = [(name, pa.string()) for name in ("judge", "first_headline", "second_headline")]
+    rows = [
+        [
+            (sheet.judge, *question, probability)
+            for sheet in stored_judges(Path(folder))
+            for question, probability in sheet.read().items()
+        ]
+        for folder in folders.to_pylist()
+    ]
+    return pa.array(rows, pa.list_(pa.struct([*texts, ("probability", pa.float64())])))

@@ -1,0 +1,32 @@
+-- How often does each judge pick the better headline?
+-- One row a judge, benchmark, split and gap. A NULL split or gap is all of them together.
+--
+-- @kind finding
+-- @needs headline_tests
+--
+-- pairs: the pairs judged
+-- accuracy: the share picked rightly, with ties as a half. Its interval is clustered by story.
+-- first_slot: the mean probability given to the headline shown first: a half for a judge with no position bias
+-- follows_order: the share of pairs whose pick changed with the order
+{% import 'intervals.jinja' as intervals %}
+with by_story as (
+    select
+        judge, benchmark, story, split, gap,
+        count(*) as judged,
+        sum(credit) as credit,
+        sum(first_slot) as first_slots,
+        count_if(follows_order) as changes
+    from {{ ref('judged_pairs') }}
+    group by judge, benchmark, story, cube (split, gap)
+    having grouping(split) = 1 or split is not null
+)
+
+select
+    judge, benchmark, split, gap,
+    cast(sum(judged) as bigint) as pairs,
+    {{ intervals.share('accuracy', 'credit', 'judged') }},
+    sum(first_slots) / pairs as first_slot,
+    sum(changes) / pairs as follows_order
+from by_story
+group by judge, benchmark, split, gap
+order by judge asc, benchmark desc, split asc nulls first, gap is not null, gap != 'under 1', gap asc

@@ -1,0 +1,12 @@
+-- Are there enough separate stories to train a judge on some and score it on others?
+--
+-- @kind need
+-- @needs headline_tests
+select
+    format(
+        'training a judge needs at least {} stories (experiments that share no near-identical headline), not {}',
+        {{ settings.min_experiments }},
+        count(distinct story)
+    ) as reason
+from {{ ref('headline_folds') }}
+having count(distinct story) < {{ settings.min_experiments }}

@@ -1,0 +1,48 @@
+-- Given all of an experiment's headlines, does a judge pick the best, and what does its pick earn?
+-- One row a judge, split and number of headlines. A NULL is all of them together. Tied picks share the credit.
+--
+-- @kind finding
+-- @needs headline_tests
+--
+-- experiments: the experiments in which it picked
+-- picks_best: the share in which its pick did best. Intervals are clustered by story.
+-- by_chance: what a random pick would get
+-- real_lift: the mean lift of its pick over a random pick. The judge saw no outcome, so this needs no held-out part.
+{% import 'intervals.jinja' as intervals %}
+with marked as (
+    select
+        *,
+        preference = max(preference) over test as is_picked,
+        cast(round(lift, 12) = round(max(lift) over test, 12) as integer) as is_best
+    from {{ ref('headline_preferences') }}
+    window test as (partition by judge, experiment)
+),
+
+by_experiment as (
+    select
+        judge, story, split, headlines,
+        avg(is_best) filter (where is_picked) as hit,
+        avg(is_best) as chance,
+        avg(lift) filter (where is_picked) - avg(lift) as gain
+    from marked
+    group by judge, experiment, story, split, headlines
+),
+
+by_story as (
+    select
+        judge, story, split, headlines,
+        count(*) as picks, sum(hit) as hits, sum(chance) as chances, sum(gain) as gains
+    from by_experiment
+    group by judge, story, cube (split, headlines)
+    having grouping(split) = 1 or split is not null
+)
+
+select
+    judge, split, headlines,
+    cast(sum(picks) as bigint) as experiments,
+    {{ intervals.share('picks_best', 'hits', 'picks') }},
+    sum(chances) / experiments as by_chance,
+    {{ intervals.ratio('real_lift', 'gains', 'picks') }}
+from by_story
+group by judge, split, headlines
+order by judge asc, split asc nulls first, headlines asc nulls first
