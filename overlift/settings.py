@@ -33,6 +33,12 @@ class Metric(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def is_ratio(self) -> bool:
         return self.per_event or self.denominator is not None
 
+    @property
+    def companions(self) -> dict[str, str]:
+        """The columns that the metric needs beside its own values, by their role."""
+        named = {"pre_period": self.pre_period, "denominator": self.denominator, "trigger": self.trigger}
+        return {role: column for role, column in named.items() if column}
+
 
 class Window(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Experiments that started from `start` through `end` are known to be unsound."""

@@ -68,12 +68,6 @@ def find_layout(header: Header, settings: Settings) -> Layout:
     return Layout("units", labels, _unit_measures(header, set(labels.values()), given, settings))
 
 
-def companions(header: Header, name: str, metric: Metric) -> dict[str, int]:
-    """The columns that a metric's settings add to its values."""
-    named = {"pre_period": metric.pre_period, "denominator": metric.denominator, "trigger": metric.trigger}
-    return {role: header.require(column, f"{name}'s {role}") for role, column in named.items() if column}
-
-
 def _published(header: Header, given: dict[str, int]) -> Layout | None:
     def find(names: dict[str, str], suffix: str = "") -> dict[str, int]:
         return {role: header.require(name + suffix, f"the role {role}") for role, name in names.items()}
@@ -89,9 +83,11 @@ def _published(header: Header, given: dict[str, int]) -> Layout | None:
 
 
 def _match_roles(header: Header, given: dict[str, int], settings: Settings) -> dict[str, int]:
-    named = [name for metric in settings.metrics.values() for name in _columns_of(metric)]
+    named = []
     if "metric" not in given and not header.candidates("metric", set()):
         named += settings.only_metrics
+        for metric in settings.metrics.values():
+            named += filter(None, [metric.column, *metric.companions.values()])
     taken = set(given.values()) | {at for name in named if (at := header.find(name)) is not None}
     columns = dict(given)
     for role in ROLES:
@@ -108,10 +104,6 @@ def _match_roles(header: Header, given: dict[str, int], settings: Settings) -> d
     if "unit" in columns and "units" not in given and ("unit" in given or not _is_complete(columns.keys())):
         columns.pop("units", None)
     return columns
-
-
-def _columns_of(metric: Metric) -> list[str]:
-    return [name for name in (metric.column, metric.pre_period, metric.denominator, metric.trigger) if name]
 
 
 def _is_complete(roles: Set[str]) -> bool:
@@ -171,8 +163,9 @@ def _unit_measures(header: Header, taken: set[int], given: dict[str, int], setti
     measures = []
     for name in dict.fromkeys(settings.only_metrics or [*outcomes, *settings.metrics]):
         metric = settings.metrics.get(name, Metric())
-        value = header.require(metric.column or name, f"the metric {name}")
-        measures.append(Measure(name, {"value": value} | companions(header, name, metric)))
+        named = {"value": metric.column or name} | metric.companions
+        found = {role: header.require(column, f"the metric {name}") for role, column in named.items()}
+        measures.append(Measure(name, found))
     if settings.only_metrics or outcomes:
         return measures
     taken = taken | {at for measure in measures for at in measure.columns.values()}

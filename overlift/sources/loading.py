@@ -65,9 +65,9 @@ def _files(paths: list[Any]) -> list[File]:
     found: list[File] = []
     for path in paths:
         if _is_named(path, "upworthy"):
-            from overlift.sources.download import fetch_all
+            from overlift.sources.download import cache_folder, fetch_all
 
-            found += map(File, fetch_all(published.UPWORTHY_FILES, "upworthy"))
+            found += map(File, fetch_all(published.UPWORTHY_FILES, cache_folder() / "upworthy"))
         else:
             found += find_files(path)
     return list({(file.path.resolve(), file.table): file for file in found}.values())
@@ -137,7 +137,15 @@ def _unit_metrics(
 ) -> dict[str, Metric]:
     names = [measure.name for measure in parts[0].layout.measures if measure.name]
     if not names:
-        names = settings.only_metrics or [name for (name,) in queries.run(connection, "event_names", parts=parts)]
+        events = [name for (name,) in queries.run(connection, "event_names", parts=parts)]
+        if not 0 < len(events) <= limits.METRICS:
+            raise Refusal(f"{parts[0].table.name} must name from 1 to {limits.METRICS} metrics.")
+        helpers = {event for metric in settings.metrics.values() for event in metric.companions.values()}
+        names = settings.only_metrics or [*settings.metrics, *sorted(set(events) - helpers)]
+        for name in names:
+            metric = settings.metrics.get(name, Metric())
+            if absent := {metric.column or name, *metric.companions.values()} - set(events):
+                raise Refusal(f"The input has no metric named {min(absent)!r}. It has: {', '.join(events)}.")
     return {name: settings.metrics.get(name, Metric()) for name in names}
 
 

@@ -46,6 +46,12 @@ select
     0 as repeats
 from {{ ref('unit_moments') }}
 union all by name
+-- An arm whose units were all left out is still an arm.
+select experiment, {{ name | literal }} as metric, arm, floor(first_instant) as instant, 0 as units, 0 as repeats
+from {{ ref('recorded_arms') }}
+anti join {{ ref('unit_moments') }} using (experiment, arm)
+where arm is not null
+union all by name
 {% endfor %}
 select
     experiment,
