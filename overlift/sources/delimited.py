@@ -19,52 +19,59 @@ MOST_TITLE_ROWS = 50
 
 
 def read_delimited(path: Path, encoding: str, is_header: IsHeader) -> Table:
-    is_gzip = path.suffix.lower() == ".gz"
-    lines = _first_lines(path, encoding, is_gzip)
-    delimiter, above, header = _split_header(lines, is_header)
+    delimiter, above, header = _split_header(_first_lines(path, encoding), is_header)
     table = Table(str(path), header, first_row=above + 2, expects_decimal_point=delimiter == ",")
     schema = pa.schema([(str(position), pa.string()) for position in range(len(header))])
-    faults = []
+    table.stream = pa.RecordBatchReader.from_batches(schema, _batches(table, schema, delimiter, encoding))
+    return table
+
+
+def _batches(table: Table, schema: pa.Schema, delimiter: str, encoding: str) -> Iterator[pa.RecordBatch]:
+    """An error raised here would reach the user wrapped by Arrow and DuckDB, so it is left on the table."""
+    path = Path(table.name)
 
     def skip_if_blank(row: Any) -> str:
         if not row.text.replace(delimiter, "").strip():
             table.skipped_rows.append(row.number)
             return "skip"
-        faults.append(
-            f"{path}, row {row.number}: has {row.actual_columns} fields, but the header has {len(header)}: "
-            f"{row.text[:80]!r}. Put quotes round any value that holds {delimiter!r}, and close each quote."
+        table.refusal = Refusal(
+            f"{path}, row {row.number}: {row.text[:80]!r} does not have the header's {len(schema)} fields. "
+            f"Delete it if it is a note; put quotes round any value that holds {delimiter!r}."
         )
         return "error"
 
-    def batches() -> Iterator[pa.RecordBatch]:
-        try:
-            yield from pyarrow.csv.open_csv(
-                pa.input_stream(path, compression="gzip" if is_gzip else None),
-                pyarrow.csv.ReadOptions(
-                    use_threads=False,  # Threads would lose the rows' numbers.
-                    block_size=limits.ROW_BYTES,
-                    skip_rows=above + 1,
-                    column_names=schema.names,
-                    encoding=encoding,
-                ),
-                pyarrow.csv.ParseOptions(
-                    delimiter=delimiter,
-                    newlines_in_values=True,
-                    ignore_empty_lines=False,
-                    invalid_row_handler=skip_if_blank,
-                ),
-                pyarrow.csv.ConvertOptions(column_types=schema),
-            )
-        except (pa.ArrowInvalid, UnicodeError, OSError) as error:
-            table.refusal = Refusal(faults[0]) if faults else _unreadable(path, error)
-
-    table.stream = pa.RecordBatchReader.from_batches(schema, batches())
-    return table
-
-
-def _first_lines(path: Path, encoding: str, is_gzip: bool) -> list[str]:
+    reading = pyarrow.csv.ReadOptions(
+        use_threads=False,  # Threads would lose the rows' numbers.
+        block_size=limits.ROW_BYTES,
+        skip_rows=table.first_row - 1,
+        column_names=schema.names,
+        encoding=encoding,
+    )
+    parsing = pyarrow.csv.ParseOptions(
+        delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=skip_if_blank
+    )
+    last_cell = ""
     try:
-        with (gzip.open if is_gzip else open)(path, "rt", encoding=encoding) as file:
+        with pa.input_stream(path, compression="gzip" if _is_gzip(path) else None) as file:
+            as_text = pyarrow.csv.ConvertOptions(column_types=schema)
+            for batch in pyarrow.csv.open_csv(file, reading, parsing, as_text):
+                last_cell = batch.columns[-1][-1].as_py() if len(batch) else last_cell
+                yield batch
+    except (pa.ArrowInvalid, UnicodeError, OSError) as error:
+        table.refusal = table.refusal or _unreadable(path, error)
+    # Arrow lets a quote that never closes run to the end of the file.
+    opening, *rest = last_cell.splitlines() or [""]
+    if any(line.count(delimiter) == len(schema) - 1 for line in rest):
+        table.refusal = Refusal(f"{path}: the quote before {opening[:80]!r} is never closed. Close it.")
+
+
+def _is_gzip(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def _first_lines(path: Path, encoding: str) -> list[str]:
+    try:
+        with (gzip.open if _is_gzip(path) else open)(path, "rt", encoding=encoding) as file:
             lines = list(islice(iter(lambda: file.readline(limits.ROW_BYTES), ""), MOST_TITLE_ROWS + 1))
     except (UnicodeError, LookupError, EOFError) as error:
         raise _unreadable(path, error) from error

@@ -128,6 +128,7 @@ def _describe(connection: duckdb.DuckDBPyConnection, parts: list[Part], source: 
         roles=roles,
         times_are_dates=True in dated,
         unit_metrics=unit_metrics,
+        has_events="unit" in roles and _has_events(connection),
         is_upworthy="upworthy" in publishers,
     )
 
@@ -147,6 +148,10 @@ def _unit_metrics(
             if absent := {metric.column or name, *metric.companions.values()} - set(events):
                 raise Refusal(f"The input has no metric named {min(absent)!r}. It has: {', '.join(events)}.")
     return {name: settings.metrics.get(name, Metric()) for name in names}
+
+
+def _has_events(connection: duckdb.DuckDBPyConnection) -> bool:
+    return any(queries.run(connection, "has_events", is_exact=is_exact)[0][0] for is_exact in (False, True))
 
 
 def _check_summary_settings(settings: Settings, roles: frozenset[str]) -> None:

@@ -18,6 +18,8 @@ class Source:
     times_are_dates: bool = False
     # The metrics of `unit_rows`, in the order of its columns. With none, the input is `summary_rows`.
     unit_metrics: dict[str, Metric] = field(default_factory=dict)
+    # Whether some rows of `unit_rows` share a unit id, or lack one where others have it.
+    has_events: bool = False
     is_upworthy: bool = False
 
     limits = limits

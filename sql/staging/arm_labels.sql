@@ -33,7 +33,8 @@ whole as (
     select
         experiment,
         max(claim) as best_claim,
-        case when count(planned_share) = count(*) then list_sum(list_sort(list(planned_share))) end as planned
+        -- Decimals add up alike in any order.
+        case when count(planned_share) = count(*) then sum(cast(planned_share as decimal(38, 18))) end as planned
     from claims
     group by experiment
 )

@@ -7,7 +7,7 @@
 -- unit: its id, or else a number that no other row has
 -- arm: NULL for a unit that is in no arm
 -- cluster: the larger group that it was randomised with, where given
-{% if 'unit' in source.roles %}
+{% if source.has_events %}
 with seen as (
     select distinct experiment, unit, arm, cluster
     from unit_rows
@@ -21,8 +21,9 @@ with seen as (
 select experiment, cast(unit as varchar) as unit, arm, cluster
 from seen
 semi join {{ ref('experiments') }} using (experiment)
-{% elif 'cluster' in source.roles %}
-select experiment, cast(row_number() over (order by experiment, arm, cluster) as varchar) as unit, arm, cluster
+{% elif 'unit' in source.roles or 'cluster' in source.roles %}
+{% set unit = 'unit' if 'unit' in source.roles else 'row_number() over (order by experiment, arm, cluster)' %}
+select experiment, cast({{ unit }} as varchar) as unit, arm, cluster
 from unit_rows
 semi join {{ ref('experiments') }} using (experiment)
 {% else %}

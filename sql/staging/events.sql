@@ -7,15 +7,15 @@
 {% for name in (source.unit_metrics if 'unit' in source.roles else []) %}
 select
     experiment,
-    totals.arm,
+    units.arm,
     cast(unit as varchar) as unit,
     {{ name | literal }} as metric,
     floor(unit_rows.instant) - origin as day,
     unit_rows.value_{{ loop.index0 }} as value
 from unit_rows
-inner join {{ ref('unit_totals') }} as totals using (experiment, unit)
+inner join {{ ref('counted_units') }} as units using (experiment, unit)
 inner join {{ ref('screened_experiments') }} using (experiment)
-where reason is null and is_in_one_arm and unit_rows.value_{{ loop.index0 }} is not null
+where reason is null and unit_rows.value_{{ loop.index0 }} is not null
 union all
 {% endfor %}
 select '' as experiment, '' as arm, '' as unit, '' as metric, 0e0 as day, 0e0 as value where false

@@ -28,6 +28,13 @@ notes as (
     union all
     select experiment, reason, row_count, format('Units left out: {:,}.', cast(units as bigint))
     from {{ ref('uncounted_units') }}
+{% if not source.is_upworthy %}
+    union all
+    select experiment, 'similar names', 0, format('Kept as separate arms: {}.', string_agg(arm, ' and ' order by arm))
+    from {{ ref('recorded_arms') }}
+    group by experiment, lower(regexp_replace(arm, '[\s\pC]|[.]$', '', 'g'))
+    having count(arm) > 1
+{% endif %}
 {% for name, metric in source.unit_metrics.items() %}
     union all
     select experiment, 'empty values', 0, format(

@@ -21,7 +21,7 @@ select
         when count(arm) < 2 then 'fewer than 2 arms'
 {% if source.is_upworthy %}
         when count(arm) > 12 then 'more than 12 arms'
-        when min(fewest_units) < 1000 then 'an arm under 1,000 impressions'
+        when min(units) < 1000 then 'an arm under 1,000 impressions'
 {% endif %}
     end as reason
 from {{ ref('recorded_arms') }}

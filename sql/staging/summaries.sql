@@ -4,6 +4,7 @@
 -- @kind scratch
 -- @audit conflicting_rows
 -- @audit unsound_times
+-- @audit repeated_tests
 -- @audit segment_totals
 -- @audit exceeded_limits
 -- @audit unknown_metrics

@@ -6,6 +6,7 @@
 with conflicts as (
     select experiment, metric, arm, instant, segment
     from {{ ref('summaries') }}
+    where {{ (not source.is_upworthy and not source.unit_metrics) | literal }}
     group by all
     having count(*) > 1
     order by all

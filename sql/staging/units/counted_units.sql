@@ -1,10 +1,9 @@
 -- Which units count, and with what values before any cap?
--- One row an experiment and unit in exactly one arm. With no unit ids, each row of input is a unit.
+-- One row an experiment and unit in exactly one arm.
 --
 -- @kind view
 --
 -- cohort: the whole day on which it was first seen
-{% set has_ids = 'unit' in source.roles %}
 {% if source.unit_metrics %}
 select
     experiment,
@@ -15,7 +14,7 @@ select
 {% set n = loop.index0 %}
     {{ 'coalesce(value_%d, 0)' % n if metric.empty == 'zero' else 'value_%d' % n }} as value_{{ n }},
     value_{{ n }} is null as is_empty_{{ n }},
-{% if metric.per_event and not has_ids %}
+{% if metric.per_event and not source.has_events %}
     case when value_{{ n }} is null then 0 else 1 end as denominator_{{ n }},
 {% elif metric.is_ratio %}
     coalesce(denominator_{{ n }}, 0) as denominator_{{ n }},
@@ -26,7 +25,7 @@ select
     {{ 'coalesce(trigger_%d, 0) != 0' % n if metric.trigger else 'true' }} as is_triggered_{{ n }},
 {% endfor %}
     floor(instant) as cohort
-{% if has_ids %}
+{% if source.has_events %}
 from {{ ref('unit_totals') }}
 where is_in_one_arm and unit is not null
 {% else %}

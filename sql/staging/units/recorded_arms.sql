@@ -5,6 +5,12 @@
 --
 -- first_instant: its earliest time, in days
 -- row_count: rows of input
+{% if source.is_upworthy %}
+select
+    experiment, arm, is_control, planned_share, started, kind, split, headline, image,
+    instant as first_instant, units, row_count
+from summary_rows
+{% else %}
 select
     experiment,
     arm,
@@ -17,12 +23,7 @@ select
     min(headline) as headline,
     min(image) as image,
     min(instant) as first_instant,
-{% if source.unit_metrics %}
-    count(*) as row_count
-from unit_rows
-{% else %}
-    min(units) as fewest_units,
-    sum(row_count) as row_count
-from summary_rows
-{% endif %}
+    {{ 'count(*)' if source.unit_metrics else 'sum(row_count)' }} as row_count
+from {{ 'unit_rows' if source.unit_metrics else 'summary_rows' }}
 group by experiment, arm
+{% endif %}

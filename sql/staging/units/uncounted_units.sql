@@ -4,7 +4,7 @@
 -- @kind scratch
 --
 -- units: how many units those rows belong to
-{% if 'unit' in source.roles %}
+{% if source.has_events %}
 with uncounted as (
     select
         experiment,

@@ -1,11 +1,12 @@
 -- What did each unit do in all, and where was it assigned?
 -- One row an experiment and unit id, with the nth metric's columns as value_n, denominator_n, and so on.
+-- Empty where each row is already a unit.
 --
 -- @kind scratch
 --
 -- is_in_one_arm: false for a unit in several arms, and NULL for one in none
 -- instant: when it was first seen, in days
-{% if 'unit' in source.roles %}
+{% if source.has_events %}
 {% set has_entry_segment = 'segment' in source.roles and 'time' in source.roles %}
 select
     experiment,
