@@ -48,7 +48,10 @@ def _batches(table: Table, schema: pa.Schema, delimiter: str, encoding: str) -> 
         encoding=encoding,
     )
     parsing = pyarrow.csv.ParseOptions(
-        delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=skip_if_blank
+        delimiter=delimiter,
+        newlines_in_values=True,
+        ignore_empty_lines=False,
+        invalid_row_handler=skip_if_blank,
     )
     last_cell = ""
     try:

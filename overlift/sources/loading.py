@@ -57,7 +57,9 @@ def _load_demo(connection: duckdb.DuckDBPyConnection, settings: Settings, worksp
     chosen = {name: value for name, value in msgspec.to_builtins(settings).items() if value != defaults[name]}
     history = demo.simulate(settings.seed)
     source = load(connection, [history], msgspec.convert(demo.SETTINGS | chosen, Settings), workspace)
-    connection.from_df(history[["experiment", "metric", "arm", "units", "true_mean"]]).create("simulated_rows")
+    connection.from_df(history[["experiment", "metric", "arm", "units", "true_mean"]]).create(
+        "simulated_rows"
+    )
     return replace(source, name="demo", is_simulated=True, inputs=[("demo", source.inputs[0][1])])
 
 
@@ -123,7 +125,9 @@ def _describe(connection: duckdb.DuckDBPyConnection, parts: list[Part], source: 
     windows = settings.bad_windows + [published.UPWORTHY_BAD_WINDOW] * ("upworthy" in publishers)
     return replace(
         source,
-        settings=msgspec.structs.replace(settings, time_kind=time_kind if dated else None, bad_windows=windows),
+        settings=msgspec.structs.replace(
+            settings, time_kind=time_kind if dated else None, bad_windows=windows
+        ),
         attribution=" ".join(published.CREDITS[name] for name in sorted(filter(None, publishers))) or None,
         roles=roles,
         times_are_dates=True in dated,

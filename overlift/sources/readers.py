@@ -30,7 +30,10 @@ def read_files(
                 case "workbook":
                     yield _read_workbook(file, is_header)
                 case "parquet":
-                    scan = connection.read_parquet(pattern := glob.escape(str(file.path)))
+                    pattern = glob.escape(str(file.path))
+                    scan = connection.sql(
+                        f"from read_parquet({literal(pattern)}, hive_types_autocast = false)"
+                    )
                     alike[tuple(scan.columns), str(scan.types)].append((str(file), pattern))
                 case "json" | "database" | "query":
                     with _open_apart(file) as apart:

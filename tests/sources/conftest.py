@@ -15,7 +15,7 @@ class Staged:
         self.connection = database.connect(folder)
         for macro in read_macros():
             if macro.path == "macros/build/staging.sql":
-                macro.create(self.connection)
+                macro.create(self.connection, "memory")
         self.source = sources.load(self.connection, inputs, read_settings(**settings), folder)
         self.graph = Graph(settings=self.source.settings, source=self.source, folder=folder)
         self.execution = Execution(self.connection, self.graph)

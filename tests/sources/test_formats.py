@@ -10,7 +10,12 @@ from overlift.sources import source_name
 FRAME = pd.DataFrame(
     {"test": ["1.1", "1.1", "1.10", "1.10"], "arm": ["no", "yes"] * 2, "users": 100, "clicks": [1, 2, 3, 4]}
 )
-EXPECTED = [("1.1", "no", 100, 0.01), ("1.1", "yes", 100, 0.02), ("1.10", "no", 100, 0.03), ("1.10", "yes", 100, 0.04)]
+EXPECTED = [
+    ("1.1", "no", 100, 0.01),
+    ("1.1", "yes", 100, 0.02),
+    ("1.10", "no", 100, 0.03),
+    ("1.10", "yes", 100, 0.04),
+]
 
 
 def database(path):
@@ -54,7 +59,9 @@ WRITERS = {
 
 
 def read(staged):
-    return staged.connection.table("summary_rows").select("experiment, arm, units, mean").order("all").fetchall()
+    return (
+        staged.connection.table("summary_rows").select("experiment, arm, units, mean").order("all").fetchall()
+    )
 
 
 @pytest.mark.parametrize("name", WRITERS)
@@ -119,7 +126,12 @@ def test_files_that_would_count_twice_or_do_not_match_are_refused(stage, tmp_pat
 
 @pytest.mark.parametrize(
     ("source", "name"),
-    [("demo", "demo"), ("a/My tests.csv.gz", "My-tests"), ("exports/*.csv", "exports"), ("w.duckdb:ab", "w-ab")],
+    [
+        ("demo", "demo"),
+        ("a/My tests.csv.gz", "My-tests"),
+        ("exports/*.csv", "exports"),
+        ("w.duckdb:ab", "w-ab"),
+    ],
 )
 def test_source_name(source, name):
     assert source_name([source]) == name

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 from overlift.errors import Refusal
 
-CLEAN = "experiment,arm,started,units,mean,sd\ne,control,2024-01-15,12000,1234.5,3\ne,bé,2024-01-15,1100,0.5,2\n"
+CLEAN = (
+    "experiment,arm,started,units,mean,sd\ne,control,2024-01-15,12000,1234.5,3\ne,bé,2024-01-15,1100,0.5,2\n"
+)
 SEMICOLONS = CLEAN.replace(",", ";")
 COUNTS = "experiment,arm,units,conversions\n"
 
@@ -60,7 +62,10 @@ def test_settings_settle_what_the_file_cannot(stage):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (COUNTS + "e,a,100,5\n\n \ne,b,100,150\n", r"export.csv, row 5, column conversions: '150' is more than"),
+        (
+            COUNTS + "e,a,100,5\n\n \ne,b,100,150\n",
+            r"export.csv, row 5, column conversions: '150' is more than",
+        ),
         ("Title\n" + COUNTS + "e,a,-1,0\n", "row 3, column units: '-1' is not a count"),
         (COUNTS + "e,a,10.5,1\n", "'10.5' is not a count"),
         (COUNTS + "e,a,2e12,1\n", "past the limit of 1,000,000,000,000"),
@@ -101,5 +106,7 @@ def test_a_bad_file_is_refused_with_its_cause(stage, text, message):
 def test_amounts_read_alike_in_every_locale(stage, cents, marks):
     spell = str.maketrans({",": marks[0], ".": marks[1]})
     lines = [f"a;{f'{amount / 100:,.2f}'.translate(spell)}\n" for amount in cents]
-    values = stage("arm;revenue\n" + "".join(lines)).connection.table("unit_rows").select("value_0").fetchall()
+    values = (
+        stage("arm;revenue\n" + "".join(lines)).connection.table("unit_rows").select("value_0").fetchall()
+    )
     assert values == [(amount / 100,) for amount in cents]

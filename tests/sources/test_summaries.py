@@ -16,7 +16,12 @@ def over_time(*rows):
 
 @pytest.mark.parametrize(
     ("names", "numbers"),
-    [("mean,variance", "3,2.5"), ("avg,std", f"3,{2.5**0.5}"), ("mean,se", f"3,{0.5**0.5}"), ("sum,sum_sq", "15,55")],
+    [
+        ("mean,variance", "3,2.5"),
+        ("avg,std", f"3,{2.5**0.5}"),
+        ("mean,se", f"3,{0.5**0.5}"),
+        ("sum,sum_sq", "15,55"),
+    ],
 )
 def test_every_spread_gives_the_sample_variance_of_one_to_five(stage, names, numbers):
     staged = stage(f"arm,n,{names}\na,5,{numbers}\nb,5,{numbers}\n")
@@ -82,8 +87,20 @@ def test_labels_and_declarations(stage):
 
 
 def test_every_input_row_is_used_or_accounted_for(stage):
-    rows = ["e,m,a", "e,m,a", "e,m,a", "e,m,b", "e,other,a", "e,other,a", "lone,m,a", "lone,m,a", "lone,other,a"]
-    staged = stage("test,metric,arm,units,clicks\n" + "".join(f"{row},9,1\n" for row in rows), only_metrics=["m"])
+    rows = [
+        "e,m,a",
+        "e,m,a",
+        "e,m,a",
+        "e,m,b",
+        "e,other,a",
+        "e,other,a",
+        "lone,m,a",
+        "lone,m,a",
+        "lone,other,a",
+    ]
+    staged = stage(
+        "test,metric,arm,units,clicks\n" + "".join(f"{row},9,1\n" for row in rows), only_metrics=["m"]
+    )
     assert staged("cells", "arm, units") == [("a", 9), ("b", 9)]
     assert staged("exclusions", "experiment, reason, row_count") == [
         ("e", "metric not chosen", 2),
@@ -109,7 +126,9 @@ def test_a_falling_cumulative_count_is_named_and_the_last_snapshot_kept(stage):
     ],
 )
 def test_rows_add_up_only_where_units_are_disjoint(stage, kind, units, note):
-    staged = stage(over_time(("a", 1, 50), ("b", 1, 60), ("a", 2, 20), ("b", 2, 30), ("a", 10, 90)), time_kind=kind)
+    staged = stage(
+        over_time(("a", 1, 50), ("b", 1, 60), ("a", 2, 20), ("b", 2, 30), ("a", 10, 90)), time_kind=kind
+    )
     assert [count for (count,) in staged("cells", "units")] == units
     assert [reason for (reason,) in staged("exclusions", "reason")] == note
 

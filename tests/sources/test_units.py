@@ -68,7 +68,11 @@ def test_a_large_mean_costs_no_digits(stage):
 def test_a_unit_in_two_arms_or_none_is_left_out_and_reported(stage):
     staged = stage("user_id,arm,sales\nu1,A,1\nu1,B,1\nu2,A,2\nu3,B,3\nu4,,4\n,A,5\nu1,C,1\n")
     assert staged("cells", "arm, units, mean") == [("A", 1, 2), ("B", 1, 3), ("C", 0, None)]
-    assert staged("exclusions", "reason, row_count") == [("no arm", 1), ("no unit id", 1), ("unit in several arms", 3)]
+    assert staged("exclusions", "reason, row_count") == [
+        ("no arm", 1),
+        ("no unit id", 1),
+        ("unit in several arms", 3),
+    ]
     assert set(staged("assignments", "unit, arm")) == {
         *[("u1", "A"), ("u1", "B"), ("u1", "C"), ("u2", "A"), ("u3", "B"), ("u4", None)]
     }
@@ -106,7 +110,10 @@ def test_a_unit_belongs_to_its_first_day_and_segment(stage):
         "user,arm,timestamp,segment,sales\n1,a,2024-05-03 08:00,app,1\n1,a,2024-05-02 23:59,web,2\n"
         "2,b,2024-05-01 12:00,app,4\n"
     )
-    assert staged("cells", "time, day, segment, mean") == [("2024-05-02", 1, "web", 3), ("2024-05-01", 0, "app", 4)]
+    assert staged("cells", "time, day, segment, mean") == [
+        ("2024-05-02", 1, "web", 3),
+        ("2024-05-01", 0, "app", 4),
+    ]
     assert sorted(staged("events", "unit, day, value")) == [("1", 1, 2), ("1", 2, 1), ("2", 0, 4)]
 
 
