@@ -57,7 +57,7 @@ def plan(request: Request) -> tuple[Row, list[Row]]:
             summary = _sizes(connection, request, critical_z, costs.get("inflation", 1.0))
             lift_error = summary.pop("lift_error")
             if request.history:
-                prior = _prior(request.history, request.metric, request.baseline)
+                summary["metric"], prior = _prior(request.history, request.metric, request.baseline)
                 summary |= _call(connection, "plan_outlook", *prior, lift_error, critical_z)
     summary |= {"alpha_per_comparison": alpha} | costs
     total = summary.get("total_units")
@@ -142,24 +142,25 @@ def _sizes(
     return sizes
 
 
-def _prior(history: Path, metric: str | None, baseline: float) -> list[list[float]]:
-    """The centres, spreads and weights of the metric's true lifts at this baseline, all kinds together."""
+def _prior(history: Path, metric: str | None, baseline: float) -> tuple[str, list[list[float]]]:
+    """The metric, and the centres, spreads and weights of its true lifts at this baseline."""
     stretch = f"prior_stretch({literal(baseline)}, typical_baseline, elasticity)"
     with closing(open_history(history)) as connection:
         try:
-            metrics = [
-                name for (name,) in connection.table("metrics").order("position").select("metric").fetchall()
-            ]
+            metrics = connection.table("metrics").order("position")
+            is_rate = dict(metrics.select("metric, is_binary").fetchall())
             priors = connection.table("priors").filter("kind is null")
             rows = priors.select(f"metric, centre * {stretch}, spread * {stretch}, weight").fetchall()
         except duckdb.CatalogException as error:
             raise Refusal(f"{history} has no prior. Build it again without --select.") from error
-    if metric is not None and metric not in metrics:
-        raise Refusal(f"{history} has no metric {metric!r}. It has: {', '.join(map(repr, metrics))}.")
-    chosen = metric or metrics[0]
+    chosen, names = metric or next(iter(is_rate)), ", ".join(map(repr, is_rate))
+    if chosen not in is_rate:
+        raise Refusal(f"{history} has no metric {metric!r}. It has: {names}.")
+    if is_rate[chosen] and not 0 < baseline < 1:
+        raise Refusal(
+            f"{chosen!r} is a rate, and --baseline {baseline:g} is not. Pick a --metric from: {names}."
+        )
     components = [row[1:] for row in rows if row[0] == chosen]
     if not components:
-        raise Refusal(
-            f"{history} has too few trusted tests of {chosen!r} for a prior. Plan without --history."
-        )
-    return [list(column) for column in zip(*components, strict=True)]
+        raise Refusal(f"{history} has too few trusted tests of {chosen!r}. Plan without --history.")
+    return chosen, [list(column) for column in zip(*components, strict=True)]

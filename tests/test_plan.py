@@ -94,7 +94,8 @@ def history(tmp_path):
     with duckdb.connect(tmp_path / "results.duckdb") as connection:
         connection.execute("""
             create table run as select 1 as format_version;
-            create table metrics as from (values ('rare', 2), ('orders', 1)) v(metric, position);
+            create table metrics as
+                select *, true as is_binary from (values ('rare', 2), ('orders', 1)) v(metric, position);
             create macro prior_stretch(baseline, typical, elasticity) as pow(baseline / typical, elasticity);
             create table priors as select *, 0.2e0 as typical_baseline, -0.5e0 as elasticity from (values
                 ('orders', null, 0e0, 0e0, 0.6e0), ('orders', null, -0.005, 0.015, 0.3),
@@ -120,6 +121,10 @@ def test_the_outlook_matches_a_simulation(history):
 @pytest.mark.parametrize(("metric", "cause"), [("rare", "too few"), ("clicks", "no metric 'clicks'")])
 def test_a_metric_without_a_prior_is_refused(history, metric, cause):
     assert cause in run(f"--baseline 5% --lift 5% --history {history} --metric {metric}").stderr
+
+
+def test_a_mean_is_not_planned_with_a_rates_prior(history):
+    assert "is a rate" in run(f"--baseline 20 --sd 50 --lift 5% --history {history}").stderr
 
 
 @pytest.mark.parametrize(

@@ -35,9 +35,11 @@ def disagreements(results):
 def test_an_early_lead_that_fades(built):
     looks = [(100, 1000, 132, 1000), (100, 1000, 133, 1000), (210, 2000, 240, 2000), (420, 4000, 430, 4000)]
     results = built(snapshots(*looks), select=TABLES, time_kind="cumulative")
-    z, adds_units = zip(*results.sql("select z, adds_units from real_path_looks").fetchall(), strict=True)
+    z, fractions = zip(
+        *results.sql("select z, information_fraction from real_path_looks").fetchall(), strict=True
+    )
     assert z == pytest.approx([proportions_ztest([b, a], [m, n])[0] for a, n, b, m in looks])
-    assert adds_units == (True, False, True, True)
+    assert fractions == (0.25, None, 0.5, 1)
     stops = (
         "select rule, look, days_early, traffic_used, declared_lift, is_confirmed from real_path_decisions"
     )
@@ -51,7 +53,7 @@ def test_each_rule_stops_at_its_own_bound(run_model):
     # At quarters, rpact's spending bounds are 4.33, 2.96, 2.36, 2.01 and 2.37, 2.37, 2.36, 2.35.
     looks = """
         select 'e' as experiment, 'm' as metric, 'b' as arm, look, look::varchar as time, look as day,
-            look / 4 as traffic_share, true as adds_units, -0.1 as lift,
+            look / 4 as traffic_share, look / 4 as information_fraction, -0.1 as lift,
             [-2.0, -2.4, -2.9, -3.1][look] as z, 3 as always_valid_bound
         from generate_series(1, 4) looks(look)
     """
@@ -75,8 +77,10 @@ def test_cohorts_and_their_running_totals_give_one_path(built):
 
 def test_a_ramp_is_stratified_at_every_look(built):
     ramp = snapshots((20_000, 990_000, 230, 10_000), (5_000, 500_000, 6_000, 500_000))
-    lifts = built(ramp, select=TABLES, time_kind="cohort").sql("select lift from real_path_looks").fetchall()
-    assert np.ravel(lifts) == pytest.approx([0.1385, 0.195], abs=5e-4)
+    results = built(ramp, select=TABLES, time_kind="cohort")
+    looks = results.sql("select lift, information_fraction from real_path_looks").fetchall()
+    # The two days' Mantel-Haenszel weights are 9,900 and 250,000.
+    assert np.ravel(looks) == pytest.approx([0.1385, 9_900 / 259_900, 0.195, 1], abs=5e-4)
 
 
 def test_periods_of_activity_are_not_added_up(built):

@@ -1,6 +1,7 @@
 """`overlift plan`: its options, and how a plan is shown."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +10,11 @@ import click
 from overlift import wording
 from overlift.commands._options import format_option
 from overlift.errors import Refusal
-from overlift.output import print_rows
+from overlift.output import print_rows, printable
 
 MOST_LOOKS = 1000
 
-LINES = {
+LINES: dict[str, tuple[str, Callable[[Any], str]]] = {
     "lift": ("Lift to detect", wording.lift),
     "power": ("Power", wording.percent),
     "alpha_per_comparison": ("Alpha of each comparison", wording.number),
@@ -27,6 +28,7 @@ LINES = {
     "expected_with_effect": ("Expected size over it, with the effect", "{:.4f}".format),
     "expected_units_without_effect": ("Expected units, with no effect", wording.count),
     "expected_units_with_effect": ("Expected units, with the effect", wording.count),
+    "metric": ("By the history of the metric", printable),
     "chance_of_win": ("Chance that a treatment wins", wording.percent),
     "chance_of_real_win": ("Chance that it wins and is truly better", wording.percent),
     "apparent_lift_of_win": ("Lift that a win will show", wording.lift),

@@ -43,10 +43,10 @@ schedules as (
     select
         {{ path }},
         list(look order by look) as looks,
-        list(traffic_share order by look) as fractions
+        list(information_fraction order by look) as fractions
     from {{ ref('real_path_looks') }}
     inner join horizons using (experiment, arm)
-    where adds_units and look <= last_candidate
+    where information_fraction is not null and look <= last_candidate
     group by {{ path }}
     order by fractions
 ),

@@ -6,7 +6,8 @@
 -- day: days since the experiment's start
 -- units: so far, in the arm and in what it is tested against
 -- traffic_share: those units over the last look's, at most 1
--- adds_units: whether the look has a larger traffic_share than any before it
+-- information_fraction: what the spending rules go by: traffic_share or, where the allocation changed, the share
+--   of the strata's weight so far. NULL where it is no larger than at an earlier look
 -- difference: the arm's estimate less its baseline
 -- standard_error: of the difference
 -- lift: the difference over the size of the baseline
@@ -34,12 +35,24 @@ steps as (
     select distinct lineup, step, experiment, metric, time, day from {{ ref('path_periods') }}
 ),
 
+weights as (
+    -- A lopsided period tells less than its units suggest.
+    select
+        experiment, metric, day,
+        sum(any_value(strata.weight)) over (partition by experiment, metric order by day) as weight
+    from {{ ref('strata') }} as strata
+    group by experiment, metric, day
+),
+
 shares as (
     select
         *,
         least(units / arg_max(units, step) over path, 1) as traffic_share,
+        coalesce(weight / max(weight) over path, traffic_share) as information,
         arg_max(standard_error, step) over path as final_error
     from looks
+    inner join steps using (lineup, step)
+    left join weights using (experiment, metric, day)
     window path as (partition by lineup, arm)
     qualify count(*) over path >= 2
 )
@@ -48,12 +61,11 @@ select
     experiment, metric, arm,
     row_number() over earlier as look,
     time, day, units, traffic_share,
-    traffic_share > coalesce(max(traffic_share) over earlier, 0) as adds_units,
+    if(information > coalesce(max(information) over earlier, 0), information, null) as information_fraction,
     difference, standard_error, lift, z,
     -- The mixture is as wide as the difference that the whole test could detect. So it needs no history and
     -- sees no result, and its bound is within 0.001 of the lowest possible at the last look when alpha is 5%.
     msprt_bound(standard_error, nullif(2.8 * final_error, 0), {{ settings.alpha | literal }}) as always_valid_bound
 from shares
-inner join steps using (lineup, step)
 window earlier as (partition by lineup, arm order by step rows between unbounded preceding and 1 preceding)
 order by experiment, metric, arm, look
