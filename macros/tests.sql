@@ -40,7 +40,7 @@ create macro likelihood_z(units, rate, other_units, other_rate) as list_transfor
 -- The least variance that a test gives an arm. A small arm that missed the rare large values understates its own
 -- variance, and beside a larger arm Welch's test then rejects too often. So there none is taken below the pooled one.
 create macro variance_floor(pooled_variance, fewest_units, most_units, skew) as if(
-    most_units > 1.25 * fewest_units and fewest_units < 355 * skew * skew, pooled_variance, 0
+    skew > 2 and most_units > 1.25 * fewest_units and fewest_units < 355 * skew * skew, pooled_variance, 0
 );
 
 -- Sidak's correction: the chance that any of several tests reaches p. A fraction of tests undoes it.

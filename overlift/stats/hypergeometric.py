@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from overlift.stats.keyed import Keys, subkeys, uniforms
+from overlift.stats.keyed import Keys, spread_uniforms, subkeys, uniforms
 
 Counts = NDArray[np.float64]
 
@@ -30,7 +30,7 @@ def draw(keys: Keys, units: Counts, successes: Counts, sample: Counts, replicate
     rare, small = np.minimum(successes, units - successes), np.minimum(sample, units - sample)
     fewer, more = np.minimum(rare, small), np.maximum(rare, small)
     # Inversion takes a step for each success, but all replicates share the steps.
-    is_short = fewer * more <= min(16 * replicates, 100) * units
+    is_short = fewer * more <= 100 * units
     drawn = np.empty((replicates, len(keys)))
     for method, which in ((_invert, is_short), (_reject, ~is_short)):
         if which.any():
@@ -62,7 +62,7 @@ def _log_factorial_ratio(top: Counts, bottom: Counts) -> Counts:
 
 def _invert(keys: Keys, units: Counts, fewer: Counts, more: Counts, replicates: int) -> NDArray[np.uint8]:
     """Walk up the distribution function from zero, counting the steps that each uniform lies above."""
-    targets = uniforms(keys, np.arange(replicates)[:, None])
+    targets = spread_uniforms(keys, replicates)
     rest = units - fewer - more
     chance = np.exp(_log_factorial_ratio(units - more, rest) - _log_factorial_ratio(units, units - fewer))
     drawn = np.zeros(targets.shape, np.uint8)

@@ -1,8 +1,10 @@
 """Fits how tightly arms cluster around their experiment's average."""
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize_scalar
 from scipy.special import betaln
 
 Numbers = NDArray[np.float64]
@@ -30,5 +32,17 @@ def fit_concentration(units: Numbers, means: Numbers, averages: Numbers, varianc
         return float(binomial.sum() + (np.log(total) + squares / total).sum() / 2)
 
     # A prior worth a hundred typical arms already pools them completely.
-    bounds = 0, np.log(100 * np.median(units))
-    return float(np.exp(minimize_scalar(loss, bounds=bounds, method="bounded", options={"xatol": 1e-3}).x))
+    return float(np.exp(_minimise(loss, 0, np.log(100 * np.median(units)))))
+
+
+def _minimise(loss: Callable[[float], float], low: float, high: float) -> float:
+    """Golden-section search, ended by a parabola. Importing scipy.optimize would take longer than the fit."""
+    loss = cache(loss)
+    middle = low + (3 - 5**0.5) / 2 * (high - low)
+    while high - low > 0.25:
+        trial = low + high - middle
+        if loss(trial) < loss(middle):
+            middle, trial = trial, middle
+        low, high = (low, trial) if trial > middle else (trial, high)
+    bend, slope, _ = np.polyfit([low, middle, high], [loss(low), loss(middle), loss(high)], 2)
+    return float(np.clip(-slope / (2 * bend), low, high)) if bend > 0 else middle

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import duckdb
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from duckdb.func import FunctionNullHandling, PythonUDFType
 from numpy.typing import NDArray
 
@@ -40,23 +41,34 @@ def register(connection: duckdb.DuckDBPyConnection) -> None:
         )
 
 
-def values(column: pa.ChunkedArray) -> NDArray[Any]:
-    """A column as a NumPy array; NULL becomes NaN."""
-    return np.asarray(column.to_numpy())
+# Numbers cross by DLPack, because pyarrow's own NumPy conversions first spend half a second importing pandas.
+
+
+def values(column: pa.ChunkedArray | pa.Array) -> NDArray[Any]:
+    """A column of numbers as a NumPy array; NULL becomes NaN."""
+    array = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    if array.null_count:
+        array = pc.coalesce(array, as_column(np.full(len(array), np.nan)))
+    return np.from_dlpack(array)
 
 
 def ragged(column: pa.ChunkedArray) -> tuple[NDArray[Any], NDArray[np.int64]]:
-    """A column of lists as all their items end to end, and each list's length."""
+    """A column of lists of numbers as all their items end to end, and each list's length."""
     lists = column.combine_chunks()
-    items = lists.flatten().to_numpy(zero_copy_only=False)
-    return items, np.diff(lists.offsets.to_numpy()).astype(np.int64)
+    return values(lists.flatten()), np.diff(values(lists.offsets)).astype(np.int64)
+
+
+def as_column(numbers: NDArray[Any]) -> pa.Array:
+    return pa.Array.from_dlpack(np.ascontiguousarray(numbers))
 
 
 def nullable(numbers: NDArray[Any]) -> pa.Array:
     """An Arrow column in which NaN is NULL, because DuckDB ranks NaN above every number."""
-    return pa.array(numbers, mask=np.isnan(numbers))
+    column = as_column(numbers)
+    return pc.if_else(pc.is_nan(column), pa.nulls(len(column), column.type), column)
 
 
-def as_lists(items: Any, lengths: NDArray[np.int64]) -> pa.ListArray:
+def as_lists(items: NDArray[Any] | pa.Array, lengths: NDArray[np.int64]) -> pa.ListArray:
     """The reverse of `ragged`."""
-    return pa.ListArray.from_arrays(np.r_[0, np.cumsum(lengths)].astype(np.int32), items)
+    offsets = as_column(np.r_[0, np.cumsum(lengths)].astype(np.int32))
+    return pa.ListArray.from_arrays(offsets, items if isinstance(items, pa.Array) else as_column(items))

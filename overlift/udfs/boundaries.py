@@ -2,9 +2,11 @@
 
 from functools import cache
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from overlift.udfs import udf
+from overlift.udfs import as_lists, udf
 
 
 @udf(["varchar", "double", "double", "integer", "double[]"], "double[]")
@@ -20,10 +22,6 @@ def sequential_bounds(
 
     remembered = cache(bounds)
     columns = (column.to_pylist() for column in (family, parameter, alpha, sided, fractions))
-    return pa.array(
-        [
-            None if looks is None else remembered(*rule, tuple(looks))
-            for *rule, looks in zip(*columns, strict=True)
-        ],
-        pa.list_(pa.float64()),
-    )
+    rows = [remembered(*rule, tuple(looks)) if looks else [] for *rule, looks in zip(*columns, strict=True)]
+    lists = as_lists(np.concatenate(rows), np.array([len(row) for row in rows]))
+    return pc.if_else(fractions.is_valid(), lists, pa.nulls(len(lists), lists.type))

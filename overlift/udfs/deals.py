@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from overlift.stats import deals, keyed
-from overlift.udfs import as_lists, ragged, udf, values
+from overlift.udfs import as_column, as_lists, ragged, udf, values
 
 
 @udf(
@@ -32,26 +32,23 @@ def split_arms(
     parts[0][places] = selected / sample
     parts[1][places] = (arms.totals - selected) / (arms.units - sample)
     columns = {
-        "replicate": np.tile(np.arange(1, count + 1, dtype=np.int32), len(sizes)),
+        "replicate": as_column(np.tile(np.arange(1, count + 1, dtype=np.int32), len(sizes))),
         "selected_means": as_lists(parts[0], np.repeat(sizes, count)),
         "held_out_means": as_lists(parts[1], np.repeat(sizes, count)),
-        "luck": keyed.subkeys(~arm_keys[starts, None], np.arange(count)).ravel(),
+        "luck": as_column(keyed.subkeys(~arm_keys[starts, None], np.arange(count)).ravel()),
     }
     return as_lists(pa.StructArray.from_arrays(columns.values(), list(columns)), np.full(len(sizes), count))
 
 
-@udf(["ubigint", "double", "double", "double", "integer"], "double[]")
+@udf(["ubigint", "double", "double", "double", "integer[]"], "double[]")
 def running_totals(
     key: pa.ChunkedArray,
     units: pa.ChunkedArray,
     mean: pa.ChunkedArray,
     variance: pa.ChunkedArray,
-    parts: pa.ChunkedArray,
+    marks: pa.ChunkedArray,
 ) -> pa.ListArray:
-    """An arm's total after each of `parts` equal stretches of its shuffled units."""
-    arms, lengths = deals.Arms.of(*map(values, (key, units, mean, variance))), values(parts).astype(np.int64)
-    totals = np.empty(lengths.sum())
-    for length in np.unique(lengths):
-        alike = lengths == length
-        totals[np.repeat(alike, lengths)] = deals.running_totals(arms[alike], length)[1:].T.ravel()
-    return as_lists(totals, lengths)
+    """A shuffled arm's total at each of `marks` (the same in every row), the last of which is its end."""
+    arms = deals.Arms.of(*map(values, (key, units, mean, variance)))
+    totals = deals.running_totals(arms, values(marks[0].values))
+    return as_lists(totals.ravel(), np.full(*totals.shape))

@@ -67,7 +67,7 @@ def fit_concentration(
     from overlift.stats import shrinkage
 
     fits = [
-        shrinkage.fit_concentration(*(each.values.to_numpy(zero_copy_only=False) for each in row))
+        shrinkage.fit_concentration(*(values(each.values) for each in row))
         for row in zip(units, means, averages, variances, strict=True)
     ]
-    return pa.array(fits, pa.float64())
+    return nullable(np.array(fits))

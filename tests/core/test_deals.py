@@ -19,6 +19,10 @@ def draw(units, successes, sample, replicates):
     return hypergeometric.draw(keys(count), *given, replicates).ravel()
 
 
+def parts_of(arms, parts):
+    return np.diff(deals.running_totals(arms, np.arange(1, parts + 1)), prepend=0).T
+
+
 def fit(drawn, distribution):
     """The p-value of a chi-square test over about twenty equally likely stretches."""
     edges = np.unique(distribution.ppf(np.linspace(0.001, 0.999, 21)))
@@ -58,16 +62,18 @@ def test_draws_from_a_trillion_units_follow_their_limits(replicates):
 def test_dealing_conserves_units_and_conversions(units, rate, parts, seed):
     hits = round(units * rate)
     arms = deals.Arms(keys(5, seed), np.full(5, float(units)), np.full(5, float(hits)), np.full(5, np.nan))
-    dealt = np.diff(deals.running_totals(arms, parts), axis=0)
+    dealt = parts_of(arms, parts)
     sizes = np.diff([units * part // parts for part in range(parts + 1)])[:, None]
     assert (dealt.sum(axis=0) == hits).all()
     assert ((dealt >= 0) & (dealt <= sizes) & (dealt == dealt.round())).all()
 
 
-def test_parts_of_a_count_have_the_multivariate_hypergeometric_covariance():
-    arms = deals.Arms(keys(DRAWS), np.full(DRAWS, 103.0), np.full(DRAWS, 40.0), np.full(DRAWS, np.nan))
-    dealt = np.diff(deals.running_totals(arms, 5), axis=0)
-    truth = stats.multivariate_hypergeom([20, 21, 20, 21, 21], 40)
+@pytest.mark.parametrize("hits", [20, 40])
+def test_parts_of_a_count_have_the_multivariate_hypergeometric_covariance(hits):
+    arms = deals.Arms(keys(DRAWS), np.full(DRAWS, 103.0), np.full(DRAWS, float(hits)), np.full(DRAWS, np.nan))
+    dealt = parts_of(arms, 5)
+    truth = stats.multivariate_hypergeom([20, 21, 20, 21, 21], hits)
+    assert fit(dealt[:2].sum(axis=0), stats.hypergeom(103, hits, 41)) > 1e-3
     assert dealt.mean(axis=1) == pytest.approx(truth.mean(), abs=0.04)
     assert np.cov(dealt) == pytest.approx(truth.cov(), abs=0.1)
 
@@ -89,7 +95,7 @@ def test_an_arms_deal_does_not_depend_on_its_neighbours(seed):
     variances = np.where(random.random(30) < 0.3, 2.0, np.nan)
     arms = deals.Arms.of(keys(30, seed), units, random.beta(0.3, 3, 30), variances)
     some = random.random(30) < 0.5
-    assert (deals.running_totals(arms, 7)[:, some] == deals.running_totals(arms[some], 7)).all()
+    assert (parts_of(arms, 7)[:, some] == parts_of(arms[some], 7)).all()
 
 
 def test_the_stream_is_splitmix64():

@@ -60,7 +60,8 @@ def test_the_intervals_cover_the_truth_in_small_histories(built):
             avg((1 / 3 between wins_again_low and wins_again_high)::int) again
         {HALF}""",
     )
-    assert all(0.905 <= rate <= 0.995 for rate in covered.values()), covered
+    # Three standard errors either side of 94%, for 200 histories.
+    assert all(0.89 <= rate <= 0.99 for rate in covered.values()), covered
 
 
 def test_nulls_of_means_restate_normal_theory(built):

@@ -4,6 +4,13 @@
 --
 -- @kind view
 {% import 'deals.jinja' as deals %}
+{# One shuffle serves every arm count: it is cut wherever any of them needs. 27,720 is divisible by 2 to 12. #}
+{% set whole = 27720 %}
+{% set marks = [] %}
+{% for arms in range(2, 13) %}
+{% set _ = marks.extend(range(whole // arms, whole + 1, whole // arms)) %}
+{% endfor %}
+{% set marks = marks | unique | sort %}
 with thresholds as (
     select
         metric,
@@ -23,22 +30,27 @@ large_arms as materialized (
 ),
 
 shuffled as (
-    select lineup, metric, direction, units, mean, variance, arms, {{ deals.running('identical', 'arms') }} as totals
+    select lineup, metric, direction, units, mean, variance, {{ deals.running('identical', whole, marks=marks) }} as all_totals
     from ({{ deals.replicated('large_arms', 15000) }})
-    cross join (select unnest(generate_series(2, 12)) as arms)
+),
+
+cuts as (
+    select arms, list_transform(generate_series(1, arms), lambda part: list_position({{ marks }}, part * {{ whole }} // arms)) as ends
+    from (select unnest(generate_series(2, 12)) as arms)
 ),
 
 parts as (
     select
-        * exclude (totals),
+        * exclude (all_totals, ends),
         list_transform(
             generate_series(1, arms),
-            lambda part: (totals[part] - if(part = 1, 0, totals[part - 1]))
+            lambda part: (all_totals[ends[part]] - coalesce(all_totals[ends[part - 1]], 0))
             / (units_in(units, part, arms) - units_in(units, part - 1, arms))
         ) as means,
         -- The parts are alike, so the first of any that tie is as good as a random one.
         best_position(means, direction, cast(0 as ubigint)) as best
     from shuffled
+    cross join cuts
 )
 
 select
