@@ -56,28 +56,25 @@ create macro detectable_lift(  -- noqa: PRS
             )
         }
     ],
-    {% set design = 'control_units, treatment_units, critical_z' %}
+    {% macro z(lift, side='direction') -%}
+    power_z(
+        baseline, variance, baseline + direction * abs(baseline) * {{ lift }},
+        control_units, treatment_units, critical_z, {{ side }}
+    )
+    {%- endmacro %}
     lambda search: case
-        when power_at(baseline, variance, direction * search.most, {{ design }}) >= power
+        when {{ z('search.most') }} >= search.wanted
             then list_transform(
                 [
                     search.most * list_reduce(
-                        list_transform(range(1, 25), lambda halvings: pow(0.5, halvings)),
-                        lambda low, step: low + step * cast(
-                            search.wanted > power_z(
-                                baseline, variance, baseline + direction * abs(baseline) * search.most * (low + step),
-                                {{ design }}, direction
-                            ) as integer
-                        ),
-                        pow(0.5, 25)
+                        list_transform(range(1, 23), lambda halvings: pow(0.5, halvings)),
+                        lambda low, step: low + step * cast({{ z('search.most * (low + step)') }} < search.wanted as integer),
+                        pow(0.5, 23)
                     )
                 ],
-                lambda near: near * (
-                    1 + 1e-5 * (power - power_at(baseline, variance, direction * near, {{ design }})) / (
-                        power_at(baseline, variance, direction * near * (1 + 1e-5), {{ design }})
-                        - power_at(baseline, variance, direction * near, {{ design }})
-                    )
-                )
+                lambda near: near + 1e-5 * near
+                * (search.wanted - normal_tail({{ z('near', '-direction') }}) / normal_density(search.wanted) - {{ z('near') }})
+                / ({{ z('near * (1 + 1e-5)') }} - {{ z('near') }})
             )[1]
     end
 )[1];

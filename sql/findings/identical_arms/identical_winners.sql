@@ -29,36 +29,46 @@ large_arms as materialized (
     where units >= large and coalesce(variance, mean * (1 - mean)) > 0
 ),
 
-shuffled as (
-    select lineup, metric, direction, units, mean, variance, {{ deals.running('identical', whole, marks=marks) }} as all_totals
+shuffled as materialized (
+    select lineup, metric, direction, units, mean, variance, {{ deals.running('identical', whole, marks=marks) }} as totals
     from ({{ deals.replicated('large_arms', 15000) }})
 ),
 
-cuts as (
-    select arms, list_transform(generate_series(1, arms), lambda part: list_position({{ marks }}, part * {{ whole }} // arms)) as ends
-    from (select unnest(generate_series(2, 12)) as arms)
+parts as (
+    {% for arms in range(2, 13) %}
+    {% set ends = range(whole // arms, whole + 1, whole // arms) | list %}
+    select
+        * exclude (totals),
+        {{ arms }} as arms,
+        [
+            {% for end in ends %}
+            (totals[{{ marks.index(end) + 1 }}] - {{ 0 if loop.first else 'totals[%d]' % (marks.index(loop.previtem) + 1) }})
+            / (units_in(units, {{ loop.index }}, {{ arms }}) - units_in(units, {{ loop.index0 }}, {{ arms }})),
+            {% endfor %}
+        ] as means
+    from shuffled
+    {{ 'union all' if not loop.last }}
+    {% endfor %}
 ),
 
-parts as (
+winners as (
     select
-        * exclude (all_totals, ends),
-        list_transform(
-            generate_series(1, arms),
-            lambda part: (all_totals[ends[part]] - coalesce(all_totals[ends[part - 1]], 0))
-            / (units_in(units, part, arms) - units_in(units, part - 1, arms))
-        ) as means,
+        *,
         -- The parts are alike, so the first of any that tie is as good as a random one.
-        best_position(means, direction, cast(0 as ubigint)) as best
-    from shuffled
-    cross join cuts
+        list_position(means, if(direction > 0, list_max(means), list_min(means))) as best,
+        means[best] as best_mean,
+        units_in(units, best, arms) - units_in(units, best - 1, arms) as best_units
+    from parts
+),
+
+compared as (
+    select *, units - best_units as rest_units, mean_of_rest(units, mean, best_units, best_mean) as rest_mean
+    from winners
 )
 
 select
     lineup, metric, arms,
-    units_in(units, best, arms) - units_in(units, best - 1, arms) as best_units,
-    mean_of_rest(units, mean, best_units, means[best]) as rest_mean,
-    direction * (means[best] - rest_mean)
-    / gap_error(best_units, means[best], variance, units - best_units, rest_mean, variance) as z,
-    if(variance is null, direction * likelihood_z(best_units, means[best], units - best_units, rest_mean), z) as tail_z,
-    direction * safe_divide(means[best] - mean, abs(mean)) as lift
-from parts
+    direction * (best_mean - rest_mean) / gap_error(best_units, best_mean, variance, rest_units, rest_mean, variance) as z,
+    if(variance is null, direction * likelihood_z(best_units, best_mean, rest_units, rest_mean), z) as tail_z,
+    direction * safe_divide(best_mean - mean, abs(mean)) as lift
+from compared
