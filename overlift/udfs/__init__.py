@@ -45,15 +45,17 @@ def register(connection: duckdb.DuckDBPyConnection) -> None:
 
 
 def values(column: pa.ChunkedArray | pa.Array) -> NDArray[Any]:
-    """A column of numbers as a NumPy array; NULL becomes NaN."""
+    """A column as a NumPy array; a NULL number becomes NaN."""
     array = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    if not (pa.types.is_floating(array.type) or pa.types.is_integer(array.type)):
+        return np.asarray(array)
     if array.null_count:
         array = pc.coalesce(array, as_column(np.full(len(array), np.nan)))
     return np.from_dlpack(array)
 
 
 def ragged(column: pa.ChunkedArray) -> tuple[NDArray[Any], NDArray[np.int64]]:
-    """A column of lists of numbers as all their items end to end, and each list's length."""
+    """A column of lists as all their items end to end, and each list's length."""
     lists = column.combine_chunks()
     return values(lists.flatten()), np.diff(values(lists.offsets)).astype(np.int64)
 
