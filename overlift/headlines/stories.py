@@ -13,23 +13,25 @@ from scipy.sparse.csgraph import connected_components
 from overlift.headlines.counts import count_matrix
 
 NEAR_IDENTICAL = 0.5
-"""Two headlines are near-identical when they share this much of their word pairs (Jaccard)."""
+"""Two headlines are near-identical when they share this much of their word pairs (Jaccard)..."""
+BOILERPLATE = 50
+"""...and one of those pairs is in at most this many distinct headlines. A template is not a story."""
 
 _BLOCK = 2_000
 
 
-def word_pairs(headline: str) -> list[str]:
+def word_pairs(headline: str) -> tuple[str, ...]:
     """The distinct adjacent words of a headline, ends included, ignoring case and punctuation."""
     plain = re.sub("['\u2019]", "", unicodedata.normalize("NFKC", headline).casefold())
     words = re.findall(r"\w+", plain) or [plain]
-    return sorted({f"{left} {right}" for left, right in pairwise(["", *words, ""])})
+    return tuple(sorted(set(map(" ".join, pairwise(["", *words, ""])))))
 
 
 def stories(experiments: Sequence[str], headlines: Sequence[str]) -> NDArray[np.int64]:
     """Number each row's story: experiments joined by any chain of near-identical headlines."""
-    texts, _ = count_matrix([headline] for headline in headlines)
+    texts, distinct = count_matrix([word_pairs(headline)] for headline in headlines)
     tests, _ = count_matrix([experiment] for experiment in experiments)
-    alike = _near_identical(list(dict.fromkeys(headlines)))
+    alike = _near_identical(distinct)
     links = sparse.block_array(
         [[None, tests.T @ texts], [sparse.csr_array((texts.shape[1], tests.shape[1])), alike]]
     )
@@ -37,18 +39,19 @@ def stories(experiments: Sequence[str], headlines: Sequence[str]) -> NDArray[np.
     return np.asarray(component[tests.indices], dtype=np.int64)
 
 
-def _near_identical(headlines: list[str]) -> sparse.coo_array:
+def _near_identical(headlines: list[tuple[str, ...]]) -> sparse.coo_array:
     """Every near-identical pair, exactly, without comparing all pairs.
 
     Two sets that overlap this much must share an element among the rarest few of each (the prefix
     filter of Chaudhuri, Ganti and Kaushik, 2006), so only such candidates are measured.
     """
-    sets, _ = count_matrix(map(word_pairs, headlines))
+    sets, _ = count_matrix(headlines)
     sets = sets[:, np.argsort(sets.sum(axis=0), kind="stable")].sorted_indices()
     sizes = np.diff(sets.indptr)
     rarity = np.arange(sets.nnz) - np.repeat(sets.indptr[:-1], sizes)
     rarest = sets.copy()
     rarest.data *= rarity <= np.repeat(sizes - np.ceil(NEAR_IDENTICAL * sizes), sizes)
+    rarest.data *= sets.sum(axis=0)[sets.indices] <= BOILERPLATE
     rarest.eliminate_zeros()
     holders = rarest.T.tocsr()
 

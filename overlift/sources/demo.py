@@ -60,6 +60,7 @@ OPENINGS = {
 ENDINGS = {"": 0.0, " (free delivery)": 0.02, " (limited stock)": 0.005, " (terms apply)": -0.02}
 ADJECTIVES = ["linen", "wool", "handmade", "recycled", "classic", "lightweight", "organic", "travel"]
 PRODUCTS = ["jackets", "blankets", "bags", "slippers", "shirts", "cushions", "scarves", "socks", "hats"]
+SYLLABLES = [consonant + vowel for consonant in "lrvz" for vowel in "aeio"]
 
 
 def simulate(seed: int) -> pd.DataFrame:
@@ -146,8 +147,15 @@ def _experiment(random: Generator, number: int, start: np.datetime64) -> dict[st
 
 def _headlines(random: Generator, arms: int) -> tuple[list[str], Floats]:
     product = f"{ADJECTIVES[random.integers(len(ADJECTIVES))]} {PRODUCTS[random.integers(len(PRODUCTS))]}"
-    picks = random.permutation(len(OPENINGS) * len(ENDINGS))[:arms]
-    parts = [(list(OPENINGS)[pick // len(ENDINGS)], list(ENDINGS)[pick % len(ENDINGS)]) for pick in picks]
+    picks = random.permutation(len(OPENINGS) * len(ENDINGS))
+    # Without made-up names, all the headlines would be near-identical, and leave no story to hold out.
+    line, brand = (
+        "".join(SYLLABLES[pick // 2] for pick in three).title() for three in (picks[-3:], picks[-6:-3])
+    )
+    product = f"{line} {product} by {brand}"
+    parts = [
+        (list(OPENINGS)[pick // len(ENDINGS)], list(ENDINGS)[pick % len(ENDINGS)]) for pick in picks[:arms]
+    ]
     return (
         [opening.format(product) + ending for opening, ending in parts],
         np.array([OPENINGS[opening] + ENDINGS[ending] for opening, ending in parts]),

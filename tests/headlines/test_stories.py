@@ -46,3 +46,10 @@ def test_a_near_copy_is_found_among_thousands():
     numbers = stories(headlines, headlines)
     assert numbers[-1] == numbers[-2]
     assert len(set(numbers)) == 4501
+
+
+def test_a_template_is_not_a_story_but_the_same_words_are():
+    headlines = [f"Your weekly offers are here: {number} things to try today" for number in range(60)]
+    numbers = stories([str(place) for place in range(61)], [*headlines, headlines[0].upper()])
+    assert len(set(numbers)) == 60
+    assert numbers[0] == numbers[-1]

@@ -4,6 +4,7 @@
 -- @kind finding
 -- @needs headline_tests
 --
+-- metric: the metric on which a headline is better
 -- pairs: the pairs judged
 -- accuracy: the share picked rightly, with ties as a half. Its interval is clustered by story.
 -- first_slot: the mean probability given to the headline shown first: a half for a judge with no position bias
@@ -23,6 +24,7 @@ with by_story as (
 
 select
     judge, benchmark, split, gap,
+    (select min(metric) from {{ ref('headline_variants') }}) as metric,
     cast(sum(judged) as bigint) as pairs,
     {{ intervals.share('accuracy', 'credit', 'judged') }},
     sum(first_slots) / pairs as first_slot,
