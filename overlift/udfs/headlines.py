@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
 from overlift.udfs import as_lists, ragged, udf
@@ -28,9 +29,9 @@ def ngram_log_odds(
     from overlift.headlines.calibration import as_log_odds
     from overlift.headlines.examples import Examples
 
-    texts, lengths = ragged(headlines)
+    texts = np.array(headlines[0].as_py(), dtype=object)
     examples = Examples(texts, *(ragged(column)[0] for column in (contests, log_lifts, weights, folds)))
-    return as_lists(as_log_odds(ngram.cross_fit(examples), examples), lengths)
+    return as_lists(as_log_odds(ngram.cross_fit(examples), examples), np.array([len(texts)]))
 
 
 @udf(
