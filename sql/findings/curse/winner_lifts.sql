@@ -2,25 +2,9 @@
 -- One row a lineup, selection share and verdict on significance, with its replicates' lifts in lists.
 --
 -- @kind scratch
+{% import 'curse.jinja' as curse %}
 {% import 'deals.jinja' as deals %}
 {% for share in [0.3, 0.5, 0.7] %}
-select
-    lineup,
-    cast({{ share }} as double) as selection_share,
-    is_significant,
-    count(*) as decisions,
-    sum(cast(wins_again as double)) as repeat_wins,
-    list(selected_lift) as apparent_lifts,
-    list(held_out_lift) as held_out_lifts,
-    sum(selected_difference) as apparent_total,
-    sum(abs(selected_baseline)) as apparent_base,
-    sum(held_out_difference) as held_out_total,
-    sum(abs(held_out_baseline)) as held_out_base
-{% if share == 0.5 %}
-from {{ ref('decisions') }}
-{% else %}
-from ({{ deals.winners(ref('history_lineups'), share) }})
-{% endif %}
-group by lineup, is_significant
+{{ curse.lifts(ref('decisions') if share == 0.5 else '(' ~ deals.winners(ref('history_lineups'), share) ~ ')', share) }}
 {{ 'union all' if not loop.last }}
 {% endfor %}
