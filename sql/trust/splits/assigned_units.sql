@@ -1,0 +1,28 @@
+-- How many units were assigned to each arm, triggered or not?
+-- One row an experiment, arm, cohort and segment. Summaries are read from the metric with the most units.
+-- Where whole clusters were randomised, it counts those: the split of their units is noisier than a coin's.
+--
+-- @kind scratch
+with recorded as not materialized (
+    select experiment, metric, arm, time, day, segment, units + coalesce(untriggered_units, 0) as units
+    from {{ ref('cells') }}
+    anti join {{ ref('unit_counts') }} using (experiment)
+),
+
+fullest as (
+    select experiment, arg_min(metric, (-units, position)) as metric
+    from (select experiment, metric, sum(units) as units from recorded group by all)
+    inner join {{ ref('metrics') }} using (metric)
+    group by experiment
+),
+
+clustered as (
+    select experiment, arm, clusters as units from {{ ref('cluster_designs') }}
+    where is_clustered
+)
+
+select * from recorded semi join fullest using (experiment, metric)
+union all by name
+select * from {{ ref('unit_counts') }} anti join clustered using (experiment)
+union all by name
+select * from clustered

@@ -1,0 +1,45 @@
+-- Where the split changed, was that a ramp or a fault?
+-- One row an experiment whose split differs between periods.
+--
+-- @kind scratch
+--
+-- is_ramp: it looks decided. A fault moves the split a little; or takes it from a plan, or for a while from an
+--   even split, to shares that nobody would choose
+-- main_phase: the phase with the most units, among those that have every arm
+-- story: the splits in order, up to six
+with phases as (
+    select *, coalesce(p_value >= assignment_level(), false) as fits from {{ ref('split_fits') }}
+    where phase > 0
+),
+
+moves as (
+    select experiment, max(move) as largest_move
+    from (
+        select experiment, max(odds) / min(odds) as move
+        from (
+            select
+                experiment,
+                unnest(generate_series(1, len(shares))) as arm,
+                unnest(list_transform(shares, lambda share: (share + 1e-9) / (1 - share + 1e-9))) as odds
+            from phases
+        )
+        group by experiment, arm
+    )
+    group by experiment
+)
+
+select
+    experiment,
+    count(*) as phases,
+    largest_move > largest_fault() and not coalesce(
+        arg_min(fits and basis != 'simple', phase)
+        and count(distinct meant) filter (where fits) = 1
+        and (arg_min(basis = 'plan', phase) or arg_max(fits, phase)),
+        false
+    ) as is_ramp,
+    arg_max(phase, (list_min(shares) > 0, units, phase)) as main_phase,
+    array_to_string(list(format('{} from {}', split_words(shares), time_words(first_time)) order by phase)[:6], ', ')
+    || if(count(*) > 6, ', and so on', '') as story
+from phases
+inner join moves using (experiment)
+group by experiment, largest_move
