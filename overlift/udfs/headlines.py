@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 
 from overlift.udfs import as_lists, ragged, udf
@@ -29,9 +28,9 @@ def ngram_log_odds(
     from overlift.headlines.calibration import as_log_odds
     from overlift.headlines.examples import Examples
 
-    texts = np.array(headlines[0].as_py(), dtype=object)
+    texts, lengths = ragged(headlines)
     examples = Examples(texts, *(ragged(column)[0] for column in (contests, log_lifts, weights, folds)))
-    return as_lists(as_log_odds(ngram.cross_fit(examples), examples), np.array([len(texts)]))
+    return as_lists(as_log_odds(ngram.cross_fit(examples), examples), lengths)
 
 
 @udf(
