@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from overlift.errors import Refusal
 from overlift.udfs import as_lists, ragged, udf
 
 
@@ -50,3 +51,18 @@ def stored_answers(folders: pa.ChunkedArray) -> pa.Array:
         for folder in folders.to_pylist()
     ]
     return pa.array(rows, pa.list_(pa.struct([*texts, ("probability", pa.float64())])))
+
+
+@udf(["varchar"], "varchar[]")
+def answer_faults(folders: pa.ChunkedArray) -> pa.Array:
+    from overlift.headlines.answers import stored_judges
+
+    def faults(folder: str) -> list[str]:
+        try:
+            for sheet in stored_judges(Path(folder)):
+                sheet.read()
+        except Refusal as refusal:
+            return [str(refusal)]
+        return []
+
+    return pa.array(map(faults, folders.to_pylist()), pa.list_(pa.string()))

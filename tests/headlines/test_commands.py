@@ -144,3 +144,10 @@ def test_a_file_that_is_not_ours_to_read_is_left_alone(tmp_path, content):
     with pytest.raises(overlift.Refusal, match="upgrade"):
         sheet.update({("a", "b"): 0.5})
     assert sheet.file.read_bytes() == content
+
+
+def test_a_build_names_the_answers_that_it_cannot_read(export, history):
+    (history / "judges").mkdir()
+    (history / "judges" / "notes.jsonl").write_text("my notes")
+    with pytest.raises(overlift.Refusal, match=r"^\S+notes\.jsonl does not hold answers"):
+        overlift.build(export, history, select=["headline_accuracy"])

@@ -2,6 +2,7 @@
 -- One row an ordered pair of headlines from one experiment, ties included: each pair is here both ways round.
 --
 -- @needs headline_tests
+-- @audit readable_judges
 --
 -- question: an id that depends only on the two texts
 -- first_headline: the headline shown first
