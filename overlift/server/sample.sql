@@ -22,8 +22,8 @@ looks as (
         list_transform(units, lambda whole: whole - units_in(whole, look, 10)) as held_out_units,
         list_sum(selected_units) as selected_total_units,
         list_sum(held_out_units) as held_out_total_units,
-        list_transform(places, lambda place: safe_divide(totals[place][look], selected_units[place])) as selected_means,
-        list_transform(places, lambda place: safe_divide(totals[place][10] - totals[place][look], held_out_units[place]))
+        list_transform(places, lambda place: totals[place][look] / greatest(selected_units[place], 1)) as selected_means,
+        list_transform(places, lambda place: (totals[place][10] - totals[place][look]) / greatest(held_out_units[place], 1))
             as held_out_means
     from (select *, generate_series(1, len(arms)) as places, unnest(generate_series(1, 10)) as look from shuffled)
 ),
@@ -44,6 +44,7 @@ winner as (
     limit 1
 ),
 
+-- There is no z until every arm has a unit.
 path as (
     select look, selected_z as z
     from ({{ effects.effect('(from placed semi join winner using (position) where list_min(selected_units) > 0)', 'selected_') }})

@@ -1,11 +1,11 @@
 import os
 import shutil
 
+import histories
 import pandas as pd
 import pytest
 
 import overlift
-from tests import histories
 
 ATTACK = """</script><img src=x onerror="document.title='attacked'"> $\\frac{$ <!--"""
 
@@ -18,9 +18,7 @@ def attack():
 @pytest.fixture(scope="session")
 def report(built_once):
     """The report of 30 experiments with a control, on a rate and on a mean for which lower is better."""
-    rates = histories.conversions([0.10, 0.10, 0.13], 30, control=True)
-    counts = rates.assign(metric="signup", mean=rates.conversions / rates.units).drop(columns="conversions")
-    counts["variance"] = counts["mean"] * (1 - counts["mean"]) * counts.units / (counts.units - 1)
+    counts = histories.conversions([0.10, 0.10, 0.13], 30, control=True).assign(metric="signup")
     # Too few for a history, so that this metric gets the readout alone.
     waits = histories.means([50, 48, 50], experiments=3, control=True).assign(metric=ATTACK)
     frame = pd.concat([counts, waits])

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import histories
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,7 +14,6 @@ import overlift
 from overlift import page, present, readings, wording
 from overlift.history import open_history
 from overlift.tables import Tables
-from tests import histories
 
 RATES = [0.10, 0.13]
 

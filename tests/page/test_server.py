@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import histories
 import pytest
 from fastapi.testclient import TestClient
 from scipy import stats
@@ -12,7 +13,6 @@ from scipy import stats
 import overlift
 from overlift.history import open_history
 from overlift.server import make_app
-from tests import histories
 
 SERVE = [sys.executable, "-m", "overlift", "serve"]
 ROOT = Path(overlift.__file__).parents[1]
