@@ -67,7 +67,9 @@ def chart(
             plot_background=p9.element_rect(fill="white", color="white"),
             plot_margin=0.022,
             plot_title=p9.element_text(size=12.5, weight="bold", ha="left", ma="left", linespacing=1.25),
-            plot_subtitle=p9.element_text(size=10, color=GREY, ha="left", ma="left", linespacing=1.25, margin={"b": 10}),
+            plot_subtitle=p9.element_text(
+                size=10, color=GREY, ha="left", ma="left", linespacing=1.25, margin={"b": 10}
+            ),
             plot_caption=p9.element_text(size=8, color=GREY, ha="left", ma="left", margin={"t": 10}),
             plot_title_position="plot",
             plot_caption_position="plot",
@@ -94,7 +96,7 @@ def percents(breaks: Sequence[Any]) -> list[str]:
     return [f"{round(100 * value, 6):z,g}%".replace("-", "\N{MINUS SIGN}") for value in breaks]
 
 
-def in_order(names: Iterable[str], *, reverse: bool = False) -> pd.Categorical:
+def in_order(names: Iterable[str], *, reverse: bool = False) -> "pd.Categorical[str]":
     """Overlift's own names as labels, kept in the table's order. Reverse them to read down a y axis."""
     labels = [label(name) for name in names]
     return pd.Categorical(labels, categories=list(dict.fromkeys(labels))[:: -1 if reverse else 1])

@@ -45,12 +45,13 @@ def curse(t: Tables) -> p9.ggplot | None:
     )
     data = _both_parts({names[row["slice"]]: row for row in rows})
     who = "Significant winners" if lead["slice"] == "significant" else "Winners"
+    claimed, real = lift(lead["apparent_lift"]), lift(lead["held_out_lift"])
     title = {
         "no_lift": "The best treatments show no clear lift to lose",
         "holds": f"{who} keep their lift on traffic that did not pick them",
         "mostly_holds": f"{who} show no clear loss on traffic that did not pick them",
-        "unclear": f"{who} show {lift(lead['apparent_lift'])}, then {lift(lead['held_out_lift'])}: the loss is uncertain",
-        "vanishes": f"No clear lift is left of {who.lower()}' {lift(lead['apparent_lift'])}",
+        "unclear": f"{who} show {claimed}, then {real}: the loss is uncertain",
+        "vanishes": f"No clear lift is left of {who.lower()}' {claimed}",
         "shrinks": f"{who} lose {share(lead['share_lost'])} of their lift on traffic that did not pick them",
     }[curse_grade(lead)]
     subtitle = (
@@ -86,7 +87,8 @@ def curse_by_arms(t: Tables) -> p9.ggplot | None:
         return None
     data = _both_parts({row["level"]: row for row in rows})
     most = rows[-1]
-    title = f"With {most['level']} arms, a winner shows {lift(most['apparent_lift'])} and makes {lift(most['held_out_lift'])}"
+    claimed, real = lift(most["apparent_lift"]), lift(most["held_out_lift"])
+    title = f"With {most['level']} arms, a winner shows {claimed} and makes {real}"
     return (
         chart(
             data.assign(arms=data["name"].astype(int)),
@@ -117,10 +119,11 @@ def curse_by_slice(t: Tables) -> p9.ggplot | None:
         named |= {f"Kind: {shorten(row['level'], 16)}": row for row in kinds}
     least, most = shares[0], shares[-1]
     title = "What winners show and make, by the traffic that picked them"
-    if least["share_lost"] is not None and most["share_lost"] is not None:
+    if curse_grade(least) == curse_grade(most) == "shrinks":
         title = (
-            f"Picked on {share(least['selection_share'])} of the traffic, winners keep {share(1 - least['share_lost'])} "
-            f"of their lift; on {share(most['selection_share'])}, {share(1 - most['share_lost'])}"
+            f"Picked on {share(least['selection_share'])} of the traffic, winners lose "
+            f"{share(least['share_lost'])} of their lift; on {share(most['selection_share'])}, "
+            f"they lose {share(most['share_lost'])}"
         )
     who = "Significant winners" if lead["slice"] == "significant" else "All winners"
     dodge = p9.position_dodge(0.35)

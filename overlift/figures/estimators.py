@@ -17,15 +17,14 @@ def estimators(t: Tables) -> p9.ggplot | None:
     if None in bias.values():
         return None
     data = pd.DataFrame(named_estimators(t))
-    data = data.assign(
-        name=in_order(data["name"], reverse=True), slice=data["slice"].map(SLICES)
-    )
+    data = data.assign(name=in_order(data["name"], reverse=True), slice=data["slice"].map(SLICES))
+    own, shrunk = lift(bias["observed"]), lift(bias["beta_binomial"])
     dodge = p9.position_dodge(-0.45)
     return (
         chart(
             data,
             p9.aes("name", "relative_bias", color="slice"),
-            title=f"A winner's own result is off by {lift(bias['observed'])}; shrunk, by {lift(bias['beta_binomial'])}",
+            title=f"A winner's own result is off by {own}; shrunk, by {shrunk}",
             subtitle="Bias against the held-out half, with 95% intervals. Right of zero flatters.",
             height=3.5,
         )

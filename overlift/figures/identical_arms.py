@@ -25,7 +25,7 @@ def identical_arms(t: Tables) -> p9.ggplot:
         for column, name in TESTS.items()
         for row in rows
     )
-    return (
+    plot: p9.ggplot = (
         chart(
             data.assign(test=in_order(data["test"])),
             p9.aes("arms", "rate", color="test"),
@@ -44,3 +44,4 @@ def identical_arms(t: Tables) -> p9.ggplot:
         + p9.scale_x_continuous(breaks=[row["arms"] for row in rows])
         + p9.scale_y_continuous(labels=percents)
     )
+    return plot

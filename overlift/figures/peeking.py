@@ -21,8 +21,8 @@ def peeking_null(t: Tables) -> p9.ggplot:
         chart(
             data.assign(rule=in_order(data["rule"]), looks=pd.Categorical(data["looks"])),
             p9.aes("looks", "false_positive_rate", color="rule", shape="rule", group="rule"),
-            title=f"Peeking {worst['looks']} times finds a difference in {share(worst['false_positive_rate'])} "
-            "of tests that have none",
+            title=f"Peeking {worst['looks']} times finds a difference in "
+            f"{share(worst['false_positive_rate'])} of tests that have none",
             subtitle=f"{nulls(t)}, with 95% intervals. Dashed: the nominal level.",
             x="Looks at the data",
             y="False positives",
@@ -31,7 +31,9 @@ def peeking_null(t: Tables) -> p9.ggplot:
         + p9.geom_hline(yintercept=t.settings["alpha"], color=GREY, linetype="dashed")
         + p9.geom_line(size=0.9, position=dodge)
         + p9.geom_linerange(
-            p9.aes(ymin="false_positive_rate_low", ymax="false_positive_rate_high"), position=dodge, show_legend=False
+            p9.aes(ymin="false_positive_rate_low", ymax="false_positive_rate_high"),
+            position=dodge,
+            show_legend=False,
         )
         + p9.geom_point(size=2.4, position=dodge)
         + p9.scale_color_manual(COLOURS)
@@ -58,7 +60,7 @@ def peeking_pairs(t: Tables) -> p9.ggplot | None:
         for column, name in MEASURES.items()
         if row[column] is not None
     )
-    return (
+    plot: p9.ggplot = (
         chart(
             data.assign(rule=in_order(data["rule"], reverse=True), label=data["value"].map(share)),
             p9.aes("rule", "value", color="rule"),
@@ -77,3 +79,4 @@ def peeking_pairs(t: Tables) -> p9.ggplot | None:
         + p9.coord_flip()
         + p9.theme(panel_spacing_x=0.03, axis_text_x=p9.element_text(size=9))
     )
+    return plot

@@ -25,14 +25,15 @@ def readout(t: Tables) -> p9.ggplot | None:
         for row in rows
     ]
     results = [row["result"] for row in rows]
+    better, worse = (results.count(result) or "none" for result in ("better", "worse"))
     places = [-place for place in range(len(rows))]
     data = pd.DataFrame(rows).assign(place=places, result=[RESULTS[result] for result in results])
     return (
         chart(
             data,
             p9.aes("lift", "place", color="result"),
-            title=f"Of {plural(len(rows), 'comparison')}, {results.count('better') or 'none'} came out clearly better "
-            f"and {results.count('worse') or 'none'} clearly worse",
+            title=f"Of {plural(len(rows), 'comparison')}, {better} came out clearly better "
+            f"and {worse} clearly worse",
             subtitle=f"Lift over {baseline(t)}, with 95% intervals",
             height=2.3 + 0.3 * len(rows),
         )

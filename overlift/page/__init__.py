@@ -6,8 +6,7 @@ import jinja2
 from markupsafe import Markup
 
 from overlift import readings, wording
-from overlift.figures import FIGURED_METRICS
-from overlift.figures import Drawn
+from overlift.figures import FIGURED_METRICS, Drawn
 from overlift.page.outline import MAX_METRICS, Outline
 from overlift.tables import MARK, Row, Tables
 
@@ -19,10 +18,12 @@ def _present_in(columns: list[tuple[str, ...]], rows: list[Row]) -> list[tuple[s
 
 def _environment() -> jinja2.Environment:
     loader = jinja2.PackageLoader(__name__, "")
-    environment = jinja2.Environment(
-        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined
-    )
-    environment.filters |= wording.FORMATS | {"interval": wording.interval, "arm_name": wording.arm_name, "present_in": _present_in}
+    environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+    environment.filters |= wording.FORMATS | {
+        "interval": wording.interval,
+        "arm_name": wording.arm_name,
+        "present_in": _present_in,
+    }
     environment.globals |= {"formats": wording.FORMATS, "readings": readings}
     environment.globals["asset"] = lambda name: Markup(loader.get_source(environment, f"assets/{name}")[0])
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}

@@ -95,7 +95,7 @@ def _metric(tables: Tables, wanted: str | None) -> str:
 
 @cache
 def _dealer() -> duckdb.DuckDBPyConnection:
-    """A connection with the build's macros and UDFs, so that a sample is dealt and scored as the findings are."""
+    """Has the build's macros and UDFs, so that a sample is dealt and scored as the findings are."""
     connection = database.connect(_HERE)
     connection.execute("set temp_directory = ''")
     database.create_macros(connection)
@@ -117,7 +117,7 @@ def _sample(tables: Tables, metric: str, index: int, seed: int) -> Row:
         dealer.register("lineup", lineup)
         dealer.register("rules", tables.connection.table("replay_rules").to_arrow_table())
         (dealt,) = fetch(dealer.sql(query.render()))
-    (about,) = lineup.select(["index", "experiment", "metric", "has_control", "flags"]).to_pylist()
+    about: Row = lineup.select(["index", "experiment", "metric", "has_control", "flags"]).to_pylist()[0]
     run = tables.run
     return (
         about | {"seed": seed, "is_simulated": run["is_simulated"], "attribution": run["attribution"]} | dealt

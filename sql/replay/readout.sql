@@ -5,8 +5,8 @@
 -- @kind finding
 select readout_arms.*
 from {{ ref('readout_arms') }} as readout_arms
-inner join (select experiment, started from {{ ref('experiments') }}) using (experiment)
-inner join (select metric, position from {{ ref('metrics') }}) using (metric)
+inner join {{ ref('experiments') }} using (experiment)
+inner join {{ ref('metrics') }} using (metric)
 qualify
     row_number() over (partition by metric order by started desc, experiment asc, is_control desc, arm asc)
     <= least(250, ceil(1200 / (select count(*) from {{ ref('metrics') }})))

@@ -15,7 +15,10 @@ with checked as (
 ),
 
 promises as (
-    select experiment, metric, arm, promised_lift, promised_low as promised_lift_low, promised_high as promised_lift_high
+    select
+        experiment, metric, arm, promised_lift,
+        promised_low as promised_lift_low,
+        promised_high as promised_lift_high
     from {{ ref('arm_estimates') }}
     where method != 'observed'
 )

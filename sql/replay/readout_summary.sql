@@ -19,10 +19,12 @@ with outcomes as (
         bool_or(result = 'better') as is_win,
         bool_or(result = 'worse') and not is_win as is_loss,
         bool_or(trust = 'fail') as is_untrusted,
-        max({'wins': result = 'better', 'by': direction * difference, 'name': name, 'lift': lift, 'low': lift_low, 'high': lift_high})
-        filter (where p_value is not null) as best
+        max({
+            'wins': result = 'better', 'by': direction * difference,
+            'name': name, 'lift': lift, 'low': lift_low, 'high': lift_high
+        }) filter (where p_value is not null) as best
     from {{ ref('readout_arms') }}
-    inner join (select metric, direction from {{ ref('metrics') }}) using (metric)
+    inner join {{ ref('metrics') }} using (metric)
     group by metric, experiment
 ),
 

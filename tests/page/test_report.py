@@ -30,7 +30,9 @@ def test_every_file_is_marked_and_the_json_holds_every_finding(report):
     assert all(b"written by overlift" in file.read_bytes()[:2000] for file in files)
     findings = json.loads((report / "findings.json").read_bytes())
     query = "select name, row_count from models where kind = 'finding'"
-    assert {name: len(rows) for name, rows in findings["findings"].items()} == dict(open_history(report).sql(query).fetchall())
+    assert {name: len(rows) for name, rows in findings["findings"].items()} == dict(
+        open_history(report).sql(query).fetchall()
+    )
     assert {"curse", "estimators", "peeking_null", "identical_arms", "power"} <= {file.stem for file in files}
     assert (findings["format_version"], findings["faults"]) == (1, [])
 
@@ -43,7 +45,9 @@ def test_with_a_control_significant_winners_lead_and_large_real_effects_hold_up(
 
 
 def test_identical_arms_with_no_control_read_as_luck_against_the_average(built):
-    results = built(histories.means([5, 5, 5, 5], experiments=100), select=["curse", "corpus", "peeking_null"])
+    results = built(
+        histories.means([5, 5, 5, 5], experiments=100), select=["curse", "corpus", "peeking_null"]
+    )
     outline, html = told(results)
     assert outline.openings[0].title.endswith("no clear lift is left")
     assert "against the test's average" in outline.openings[0].text
@@ -72,7 +76,9 @@ def test_one_experiment_gets_its_readout_from_a_script_with_no_main_guard(tmp_pa
     export.write_text("arm,units,conversions\ncontrol,10000,1000\n$\\bad{$ \x1b[2J,10000,1200\n")
     script = tmp_path / "script.py"
     root = str(Path(overlift.__file__).parents[1])
-    script.write_text(f"import sys; sys.path.insert(0, {root!r}); import overlift; overlift.report('one.csv', 'out')")
+    script.write_text(
+        f"import sys; sys.path.insert(0, {root!r}); import overlift; overlift.report('one.csv', 'out')"
+    )
     subprocess.run([sys.executable, script], cwd=tmp_path, check=True)
 
     findings = json.loads((tmp_path / "out/findings.json").read_bytes())
@@ -98,7 +104,12 @@ def test_the_demo_is_marked_as_simulated(demo):
 
 
 def test_the_terminal_marks_the_demo_and_ends_with_the_real_archive(tmp_path):
-    findings = {"run": {"source": "demo", "is_simulated": True}, "metrics": ["a"], "openings": [], "verdicts": []}
+    findings = {
+        "run": {"source": "demo", "is_simulated": True},
+        "metrics": ["a"],
+        "openings": [],
+        "verdicts": [],
+    }
     (tmp_path / "findings.json").write_text(json.dumps(findings))
     first, *_, last = present.headline(tmp_path).splitlines()
     assert first.startswith("SIMULATED DATA") and "overlift report upworthy" in last
@@ -111,7 +122,9 @@ def test_each_of_asos_metrics_has_its_verdict_and_every_experiment_is_embedded(a
     assert "random sample" not in html
 
 
-def test_the_archive_makes_a_small_page_with_a_stated_and_credited_sample(upworthy, shared, built_once, tmp_path):
+def test_the_archive_makes_a_small_page_with_a_stated_and_credited_sample(
+    upworthy, shared, built_once, tmp_path
+):
     shutil.copy(built_once("upworthy", shared / "data" / "upworthy") / "results.duckdb", tmp_path)
     present.write_report(tmp_path)
     assert json.loads((tmp_path / "findings.json").read_bytes())["faults"] == []
@@ -124,7 +137,9 @@ def test_the_archive_makes_a_small_page_with_a_stated_and_credited_sample(upwort
 def test_a_section_that_fails_is_reported_and_the_rest_are_written(report, monkeypatch):
     monkeypatch.setattr(readings, "estimators", lambda _: 1 / 0)
     outline = page.outline_page(Tables(open_history(report)), report, [])
-    assert outline.faults == ["The section estimators could not be written: ZeroDivisionError('division by zero')"]
+    assert outline.faults == [
+        "The section estimators could not be written: ZeroDivisionError('division by zero')"
+    ]
     html = page.render_page(outline)
     assert "failed to write this section" in html and 'id="curse"' in html
 
@@ -137,12 +152,31 @@ def test_figures_past_the_budget_are_named_and_not_embedded(report, monkeypatch)
 
 
 def test_numbers_are_worded_for_people():
-    assert [wording.lift(value) for value in (0.1417, 0.00123, -1e-9, 1.19)] == ["+14.2%", "+0.12%", "+0.00%", "+119%"]
-    assert [wording.share(value) for value in (0, 0.004, 0.552, 0.996, 1)] == ["0%", "<1%", "55%", ">99%", "100%"]
-    assert [wording.number(value) for value in (0.0052613, 315.21, 86101.2, 0)] == ["0.00526", "315", "86,101", "0"]
+    assert [wording.lift(value) for value in (0.1417, 0.00123, -1e-9, 1.19)] == [
+        "+14.2%",
+        "+0.12%",
+        "+0.00%",
+        "+119%",
+    ]
+    assert [wording.share(value) for value in (0, 0.004, 0.552, 0.996, 1)] == [
+        "0%",
+        "<1%",
+        "55%",
+        ">99%",
+        "100%",
+    ]
+    assert [wording.number(value) for value in (0.0052613, 315.21, 86101.2, 0)] == [
+        "0.00526",
+        "315",
+        "86,101",
+        "0",
+    ]
     assert wording.interval({"x_low": None, "x_high": 1}, "x") == ""
 
 
-@given(st.none() | st.floats(), st.sampled_from(["percent", "share", "lift", "count", "number", "precise", "p_value"]))
+@given(
+    st.none() | st.floats(),
+    st.sampled_from(["percent", "share", "lift", "count", "number", "precise", "p_value"]),
+)
 def test_no_number_reads_as_nan_or_none(value, style):
     assert not re.search("nan|inf|None|^$", wording.FORMATS[style](value))
