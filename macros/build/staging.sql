@@ -8,12 +8,14 @@ end;
 -- The date that lies a number of days after the start of 1970.
 create macro date_of(days) as date '1970-01-01' + cast(floor(days) as integer);
 
+-- The power of ten of a positive number's twelfth significant digit.
+create macro twelfth_digit(size) as cast(floor(log10(size)) as integer) - 11;
+
 -- Rounds away the last digits of a parallel sum, which follow the threads and the order of the rows.
 -- A sum that cancels is only as exact as its terms, so `size` is how large those are.
 create macro steady(x, size) as case
-    when x is null then null
     when size > 0 and isfinite(size)
-        then cast(printf('%.0fe%d', x / 10 ^ (floor(log10(size)) - 11), cast(floor(log10(size)) as integer) - 11) as double) + 0
+        then cast(printf('%.0fe%d', x / 10 ^ twelfth_digit(size), twelfth_digit(size)) as double) + 0
     else x
 end;
 

@@ -11,7 +11,7 @@ import duckdb
 import msgspec
 
 from overlift.errors import Refusal
-from overlift.settings import Metric, Settings
+from overlift.settings import Metric, Settings, TimeKind
 from overlift.sources import layout, limits, published, queries
 from overlift.sources.files import File, find_files, is_path, source_name
 from overlift.sources.part import Part, read_part
@@ -118,7 +118,7 @@ def _describe(connection: duckdb.DuckDBPyConnection, parts: list[Part], source: 
     if parts[0].layout.shape == "units":
         unit_metrics = _unit_metrics(connection, parts, settings)
         queries.run(connection, "unit_rows", parts=parts, metrics=unit_metrics)
-        time_kind = "cohort"
+        time_kind: TimeKind | None = "cohort"
     else:
         _check_summary_settings(settings, roles)
         time_kind = (settings.time_kind or infer_time_kind(connection, parts)) if dated else None

@@ -34,7 +34,7 @@ def infer_time_kind(connection: duckdb.DuckDBPyConnection, parts: list[Part]) ->
     if not falls and rises >= TELLING_RISES:
         return "cumulative"
     raise Refusal(
-        f"{parts[0].table.name} has rows over time, and does not show how they add up. Set time_kind in a "
-        '--config file, or give --time-kind: "cumulative" if each row includes the earlier ones, "cohort" if '
-        'each unit is counted once, when it entered, or "activity" if a unit is counted in every active period.'
+        f"{parts[0].table.name} has rows over time, and does not show how they add up. Give --time-kind "
+        "(time_kind in the settings): cumulative if each row includes the earlier ones, cohort if a unit "
+        "is counted once, when it entered, or activity if it is counted in every period it was active."
     )

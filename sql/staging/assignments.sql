@@ -27,5 +27,6 @@ select experiment, cast({{ unit }} as varchar) as unit, arm, cluster
 from unit_rows
 semi join {{ ref('experiments') }} using (experiment)
 {% else %}
-select '' as experiment, '' as unit, '' as arm, '' as cluster where false
+select '' as experiment, '' as unit, '' as arm, '' as cluster
+where false
 {% endif %}

@@ -5,7 +5,6 @@
 --
 -- chosen_day: the day of that time; NULL if the arms were never recorded together
 -- last_day: the day of its last row
-{% if settings.time_kind in ('cumulative', 'activity') %}
 with times as (
     select
         experiment,
@@ -33,6 +32,3 @@ select
 from times
 inner join whole using (experiment, metric)
 group by experiment, metric, last_day
-{% else %}
-select '' as experiment, '' as metric, 0.0 as chosen_day, 0.0 as last_day where false
-{% endif %}

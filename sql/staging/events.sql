@@ -18,4 +18,5 @@ inner join {{ ref('screened_experiments') }} using (experiment)
 where reason is null and unit_rows.value_{{ loop.index0 }} is not null
 union all
 {% endfor %}
-select '' as experiment, '' as arm, '' as unit, '' as metric, 0e0 as day, 0e0 as value where false
+select '' as experiment, '' as arm, '' as unit, '' as metric, 0e0 as day, 0e0 as value
+where false

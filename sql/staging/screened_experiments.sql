@@ -19,10 +19,10 @@ select
     sum(row_count) as row_count,
     case
         when count(arm) < 2 then 'fewer than 2 arms'
-{% if source.is_upworthy %}
+    {% if source.is_upworthy %}
         when count(arm) > 12 then 'more than 12 arms'
         when min(units) < 1000 then 'an arm under 1,000 impressions'
-{% endif %}
+        {% endif %}
     end as reason
 from {{ ref('recorded_arms') }}
 group by experiment

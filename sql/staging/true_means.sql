@@ -13,5 +13,6 @@ from simulated_rows
 group by all
 order by all
 {% else %}
-select '' as experiment, '' as metric, '' as arm, 0e0 as true_mean where false
+select '' as experiment, '' as metric, '' as arm, 0e0 as true_mean
+where false
 {% endif %}

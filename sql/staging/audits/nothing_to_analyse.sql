@@ -3,13 +3,13 @@
 --
 -- @kind audit
 select
-    case
-        when count(*) = 0 then 'The input has no rows of data.'
-        else format(
+    coalesce(
+        format(
             'No experiment can be analysed: {} has {}. Check the columns that give the experiment and the arm.',
             min(experiment), arg_min(reason, experiment)
-        )
-    end as message
+        ),
+        'The input has no rows of data.'
+    ) as message
 from {{ ref('screened_experiments') }}
 having count(reason) = count(*)
 {% if source.unit_metrics and 'unit' not in source.roles %}

@@ -32,5 +32,6 @@ group by experiment, segment
 having segment is not null or bool_and(whole = others)
 order by message
 {% else %}
-select '' as message where false
+select '' as message
+where false
 {% endif %}

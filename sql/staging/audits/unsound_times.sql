@@ -2,12 +2,17 @@
 -- One row such a row.
 --
 -- @kind audit
+with timed as (
+    select experiment, metric from summary_rows
+    where instant is not null
+)
+
 select
     format(
         '{}, row {}: the time is empty, but other rows of experiment {} have one. Fill it in, or delete the row.',
-        file, "row", experiment
+        file, row, experiment
     ) as message
 from summary_rows
-semi join (from summary_rows where instant is not null) using (experiment, metric)
+semi join timed using (experiment, metric)
 where instant is null and row_count > 0
-order by file, "row"
+order by file, row

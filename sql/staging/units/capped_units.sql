@@ -2,7 +2,6 @@
 -- One row an experiment and counted unit. Its nth outcome_n, base_n and before_n are NULL unless it triggered.
 --
 -- @kind view
-{% if source.unit_metrics %}
 select
 {% for metric in source.unit_metrics.values() %}
 {% set n = loop.index0 %}
@@ -27,7 +26,4 @@ select
 from {{ ref('counted_units') }} as units
 {% if source.unit_metrics.values() | selectattr('cap') | list %}
 inner join {{ ref('unit_caps') }} as caps on units.experiment = caps.experiment
-{% endif %}
-{% else %}
-select 0 as cohort where false
 {% endif %}

@@ -4,7 +4,6 @@
 -- @kind view
 --
 -- cohort: the whole day on which it was first seen
-{% if source.unit_metrics %}
 select
     experiment,
     arm,
@@ -31,7 +30,4 @@ where is_in_one_arm and unit is not null
 {% else %}
 from unit_rows
 where arm is not null
-{% endif %}
-{% else %}
-select 0 as cohort where false
 {% endif %}

@@ -2,7 +2,6 @@
 -- One row an experiment, with the nth metric's cap as cap_n. Zeros are left out, or a rare purchase would be capped at 0.
 --
 -- @kind scratch
-{% if source.unit_metrics.values() | selectattr('cap') | list %}
 select
 {% for metric in source.unit_metrics.values() %}
 {% if metric.cap %}
@@ -13,6 +12,3 @@ select
     experiment
 from {{ ref('counted_units') }}
 group by experiment
-{% else %}
-select '' as experiment where false
-{% endif %}

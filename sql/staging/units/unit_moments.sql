@@ -2,9 +2,8 @@
 -- One row an experiment, arm, cohort and segment, with the nth metric's moments as units_n, mean_n, and so on.
 --
 -- @kind scratch
-{% if source.unit_metrics %}
--- Cubes are summed about a centre near the mean: about zero, they would lose their digits.
 with centres as (
+    -- Cubes are summed about a centre near the mean: about zero, they would lose their digits.
     select
 {% for _ in source.unit_metrics %}
         avg(outcome_{{ loop.index0 }}) as centre_{{ loop.index0 }},
@@ -52,6 +51,3 @@ select
 from {{ ref('capped_units') }} as units
 inner join centres on units.experiment = centres.experiment
 group by units.experiment, units.arm, units.cohort, units.segment
-{% else %}
-select 0 as cohort where false
-{% endif %}

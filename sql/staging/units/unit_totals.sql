@@ -1,12 +1,11 @@
 -- What did each unit do in all, and where was it assigned?
 -- One row an experiment and unit id, with the nth metric's columns as value_n, denominator_n, and so on.
--- Empty where each row is already a unit.
+-- Not built where each row is already a unit.
 --
 -- @kind scratch
 --
 -- is_in_one_arm: false for a unit in several arms, and NULL for one in none
 -- instant: when it was first seen, in days
-{% if source.has_events %}
 {% set has_entry_segment = 'segment' in source.roles and 'time' in source.roles %}
 select
     experiment,
@@ -42,6 +41,3 @@ from (select *, min(instant) over (partition by experiment, unit) as entered fro
 from unit_rows
 {% endif %}
 group by experiment, unit
-{% else %}
-select 0 as row_count where false
-{% endif %}
