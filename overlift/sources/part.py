@@ -34,6 +34,10 @@ class Column:
         return self.type == "VARCHAR"
 
     @property
+    def is_typed_date(self) -> bool:
+        return self.type.startswith(("DATE", "TIMESTAMP"))
+
+    @property
     def is_number(self) -> bool:
         return self.role not in (*TEXT_ROLES, *TIME_ROLES)
 
@@ -92,10 +96,12 @@ def _list_columns(part: Part, types: dict[str, str]) -> list[Column]:
 def _drop_wrong_guesses(connection: duckdb.DuckDBPyConnection, part: Part) -> None:
     """Keep a guessed metric if most of its first values are numbers, so that a stray word is refused."""
     measures = part.layout.measures
-    if guesses := [measure.columns["value"] for measure in measures if measure.is_guess]:
-        (verdicts,) = queries.run(connection, "numeric", part=part, positions=guesses)
-        numeric = {at for at, is_numeric in zip(guesses, verdicts, strict=True) if is_numeric}
-        measures[:] = [each for each in measures if not each.is_guess or each.columns["value"] in numeric]
+    guesses = [measure.columns["value"] for measure in measures if measure.is_guess]
+    is_numeric: dict[int, bool] = {}
+    for rows in (1000, None):
+        if unseen := [at for at in guesses if at not in is_numeric]:
+            is_numeric |= queries.run(connection, "numeric", part=part, positions=unseen, rows=rows)
+    measures[:] = [each for each in measures if not each.is_guess or is_numeric.get(each.columns["value"])]
     if not measures:
         raise part.header.refusal("has no column of numbers to use as a metric. Name one with --metric NAME")
     if len(measures) > limits.METRICS:
@@ -106,14 +112,13 @@ def _settle_spellings(connection: duckdb.DuckDBPyConnection, part: Part, setting
     """Decide from all of a table's cells what 1,234 and 01/02/2024 mean in it."""
     unsure = []
     for column in part.columns:
-        if column.role in TIME_ROLES and column.type.startswith(("DATE", "TIMESTAMP")):
-            column.holds_dates = True
-        elif column.role in TIME_ROLES or (column.is_number and column.is_text):
+        column.holds_dates = column.role in TIME_ROLES
+        if (column.holds_dates and not column.is_typed_date) or (column.is_number and column.is_text):
             unsure.append(column)
     if not unsure:
         return
-    (found,) = queries.run(connection, "spellings", part=part, columns=unsure)
-    evidence = list(zip(unsure, found, strict=True))
+    found = queries.run(connection, "spellings", part=part, columns=unsure)
+    evidence = [(unsure[index], seen) for index, seen in found]
     part.decimal_mark = settings.decimal_mark or _decimal_mark(part, evidence)
     for column, seen in evidence:
         if column.role in TIME_ROLES:

@@ -5,7 +5,12 @@
 --
 -- chosen_day: the day of that time; NULL if the arms were never recorded together
 -- last_day: the day of its last row
-with times as (
+with snapshots as (
+    select * from {{ ref('observations') }}
+    where {{ (settings.time_kind in ('cumulative', 'activity')) | literal }}
+),
+
+times as (
     select
         experiment,
         metric,
@@ -13,13 +18,13 @@ with times as (
         count(distinct arm) as arms,
         bool_and(units < 2 or variance is not null) as has_variances,
         sum(units) as units
-    from {{ ref('observations') }}
+    from snapshots
     group by experiment, metric, day
 ),
 
 whole as (
     select experiment, metric, count(distinct arm) as all_arms, max(day) as last_day
-    from {{ ref('observations') }}
+    from snapshots
     group by experiment, metric
 )
 

@@ -38,7 +38,8 @@ notes as (
 {% for name, metric in source.unit_metrics.items() %}
     union all
     select experiment, 'empty values', 0, format(
-        '{} is empty for {:,} units, which {}.', {{ name | literal }}, cast(sum(empty_units_{{ loop.index0 }}) as bigint),
+        '{} is empty for {:,} units, which {}.',
+        {{ name | literal }}, cast(sum(empty_units_{{ loop.index0 }}) as bigint),
         '{{ 'count as 0' if metric.empty == 'zero' else 'are left out of it' }}'
     )
     from {{ ref('unit_moments') }}
@@ -48,7 +49,8 @@ notes as (
 {% if settings.time_kind == 'cumulative' %}
     union all
     select distinct experiment, 'cumulative count falls', 0, format(
-        'In {}, arm {} falls from {:,} to {:,} units at {}. The experiment is kept.', experiment, arm, earlier, units, time
+        'In {}, arm {} falls from {:,} to {:,} units at {}. The experiment is kept.',
+        experiment, arm, earlier, units, time
     )
     from (
         select *, lag(units) over (partition by experiment, metric, arm, segment order by day) as earlier

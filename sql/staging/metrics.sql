@@ -13,7 +13,10 @@
 with declared (metric, direction, role, is_shared, place) as (
     values
 {% for name, metric in settings.metrics.items() %}
-    ({{ name | literal }}, {{ -1 if metric.direction == 'lower' else 1 }}, '{{ metric.role }}', {{ metric.shared | literal }}, {{ loop.index }}),
+    (
+        {{ name | literal }}, {{ -1 if metric.direction == 'lower' else 1 }}, '{{ metric.role }}',
+        {{ metric.shared | literal }}, {{ loop.index }}
+    ),
 {% endfor %}
     (cast(null as varchar), 1, 'goal', false, 0)
 ),

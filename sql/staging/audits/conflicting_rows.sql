@@ -23,8 +23,9 @@ versions as (
             and recorded.arm = conflicts.arm
             and recorded.instant is not distinct from conflicts.instant
             and recorded.segment is not distinct from conflicts.segment
-    group by conflicts.experiment, conflicts.metric, conflicts.arm, conflicts.instant, conflicts.segment, units, mean, variance,
-        {{ staging.further_moments | join(', ') }}
+    group by
+        conflicts.experiment, conflicts.metric, conflicts.arm, conflicts.instant, conflicts.segment,
+        {{ staging.moments | join(', ') }}
 )
 
 select

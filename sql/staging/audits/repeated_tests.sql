@@ -2,7 +2,10 @@
 -- One row if so.
 --
 -- @kind audit
-select format('Test {} is in both {} and {}. Name only one copy of each split.', experiment, min(file), max(file)) as message
+select
+    format(
+        'Test {} is in both {} and {}. Name only one copy of each split.', experiment, min(file), max(file)
+    ) as message
 from summary_rows
 where {{ (source.is_upworthy and source.inputs | length > 1) | literal }}
 group by experiment

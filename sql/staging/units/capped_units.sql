@@ -7,7 +7,8 @@ select
 {% set n = loop.index0 %}
 {% set counts = 'is_triggered_%d and value_%d is not null' % (n, n) %}
 {# One factor scales both sides of a ratio, so a cap can't move the unit's own ratio. #}
-{% set factor = ' * case when abs(value_N) > cap_N then cap_N / abs(value_N) else 1 end' | replace('N', n) if metric.cap else '' %}
+{% set scale = ' * case when abs(value_N) > cap_N then cap_N / abs(value_N) else 1 end' %}
+{% set factor = scale | replace('N', n) if metric.cap else '' %}
     case when {{ counts }} then value_{{ n }}{{ factor }} end as outcome_{{ n }},
 {% if metric.is_ratio %}
     case when {{ counts }} then denominator_{{ n }}{{ factor }} end as base_{{ n }},

@@ -8,6 +8,7 @@ select
     experiment,
     arm,
     unit,
+    cluster,
     segment,
 {% for metric in source.unit_metrics.values() %}
 {% set n = loop.index0 %}

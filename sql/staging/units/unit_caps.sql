@@ -1,5 +1,6 @@
 -- Above what size is a unit's value capped?
--- One row an experiment, with the nth metric's cap as cap_n. Zeros are left out, or a rare purchase would be capped at 0.
+-- One row an experiment, with the nth metric's cap as cap_n.
+-- Zeros are left out, or a rare purchase would be capped at 0.
 --
 -- @kind scratch
 select

@@ -11,6 +11,7 @@ select
     experiment,
     unit,
     min(arm) as arm,
+    {{ 'min(cluster)' if 'cluster' in source.roles else 'cast(null as varchar)' }} as cluster,
     min(arm) = max(arm) as is_in_one_arm,
     {{ 'min(instant)' if 'time' in source.roles else 'cast(null as double)' }} as instant,
 {% if has_entry_segment %}
