@@ -1,37 +1,48 @@
 -- What to promise for a new experiment, from each arm's units, mean and variance (of one unit; NULLs for
 -- conversions), as lists with the control first. One row an arm other than the control, as in arm_estimates.
--- Name the metric if the history has several, and the kind of test if it has kinds. With no prior there are no rows.
+-- Name the metric if the history has several, and the kind of test if it has kinds. It needs a prior.
 -- from promise_means([5000, 5000], [10.2, 10.9], [80, 85], for_metric := 'revenue')
-create macro promise_means(units, means, variances, for_metric := null, for_kind := null, has_control := true) as table
+create macro promise_means(
+    units, means, variances, for_metric := null, for_kind := null, has_control := true, prior_table := 'priors'
+) as table
 with
 matching as (
-    select * from priors
-    where metric = for_metric or for_metric is null
+    -- A table named by a parameter need not exist yet when the macro is made.
+    select * from query_table(prior_table)
+    where metric = cast(for_metric as varchar) or for_metric is null
 ),
 
 prior as (
     select *, row_number() over () as component from matching
-    where
-        kind is not distinct from (select any_value(kind) from matching where kind = for_kind)
-        and case
-            when (select count(distinct metric) from matching) > 1
+    where kind is not distinct from (select any_value(kind) from matching where kind = for_kind)
+),
+
+checked as (
+    select
+        case
+            when count(*) = 0 then error('This history has no prior for that metric. `overlift promise` needs none.')
+            when count(distinct metric) > 1
                 then error('This history has several metrics. Name one, as in for_metric := ''conversion''.')
             when len(units) < 2 or len(means) != len(units) or len(variances) != len(units)
                 then error('Give lists of one length, with an item for each of two arms or more.')
-            when list_count(units) + list_count(means) < 2 * len(units) or list_min(units) <= 0 or list_min(variances) < 0
-                then error('Every arm needs positive units, a mean, and no negative variance.')
+            when list_count(units) + list_count(means) < 2 * len(units) or list_min(units) <= 0
+                then error('Every arm needs positive units and a result.')
+            when list_count(variances) not in (0, len(units)) or list_min(variances) < 0 or list_max(variances) = 0
+                then error('Every arm needs a variance, none negative and not all zero.')
             when variances[1] is null and (list_min(means) < 0 or list_max(means) > 1)
                 then error('Conversions must lie between zero and the units.')
-            else true
-        end
+            else any_value(direction)
+        end as direction
+    from matching
 ),
 
 given as (
     select
         unnest(generate_series(1, len(units))) as arm,
-        unnest(means) * (select any_value(direction) from prior) as mean,
+        unnest(means) * direction as mean,
         unnest(steady_errors(units::double[], means::double[], variances::double[])) as standard_error,
         unnest(units) / list_sum(units) as traffic
+    from checked
 ),
 
 scaled as (
@@ -190,10 +201,12 @@ order by arm;
 
 -- What to promise for a new experiment, from each arm's units and conversions, as lists with the control first.
 -- It takes the options of promise_means. from promise([10000, 10000, 10000], [500, 520, 575])
-create macro promise(units, conversions, for_metric := null, for_kind := null, has_control := true) as table
+create macro promise(
+    units, conversions, for_metric := null, for_kind := null, has_control := true, prior_table := 'priors'
+) as table
 from promise_means(
     units,
     list_transform(generate_series(1, len(conversions)), lambda place: conversions[place] / units[place]),
     list_transform(units, lambda it: cast(null as double)),
-    for_metric := for_metric, for_kind := for_kind, has_control := has_control
+    for_metric := for_metric, for_kind := for_kind, has_control := has_control, prior_table := prior_table
 );

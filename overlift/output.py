@@ -27,8 +27,7 @@ def write_csv(rows: Rows, file: TextIO) -> None:
     writer = csv.writer(file, lineterminator="\n")
     for row in [*(list(row) for row in rows[:1]), *(row.values() for row in rows)]:
         writer.writerow(
-            f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
-            for value in row
+            f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value for value in row
         )
 
 
@@ -48,11 +47,7 @@ def _print_table(rows: Rows) -> None:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         cells = zip(line, widths, is_text, strict=True)
-        print(
-            "  ".join(
-                cell.ljust(width) if left else cell.rjust(width) for cell, width, left in cells
-            ).rstrip()
-        )
+        print("  ".join(cell.ljust(width) if left else cell.rjust(width) for cell, width, left in cells).rstrip())
 
 
 def _cell(value: Any) -> str:

@@ -106,9 +106,7 @@ def _stopping_rule(request: Request, alpha: float) -> tuple[list[float], Row]:
     return limits.tolist(), design(limits, alpha, request.sided, fractions, request.power)._asdict()
 
 
-def _sizes(
-    connection: duckdb.DuckDBPyConnection, request: Request, critical_z: float, inflation: float
-) -> Row:
+def _sizes(connection: duckdb.DuckDBPyConnection, request: Request, critical_z: float, inflation: float) -> Row:
     direction = -1 if request.lower_is_better or (request.lift or 0) < 0 else 1
     sizes = _call(
         connection,
@@ -125,9 +123,7 @@ def _sizes(
         inflation,
     )
     if sizes["lift"] is None:
-        raise Refusal(
-            f"No lift on a rate of {request.baseline:g} has that power with so few units: raise --units."
-        )
+        raise Refusal(f"No lift on a rate of {request.baseline:g} has that power with so few units: raise --units.")
     if request.sd is None and not 0 <= (request.baseline or 0) * (1 + sizes["lift"]) <= 1:
         raise Refusal(f"--lift {sizes['lift']:.1%} takes a rate of {request.baseline:g} outside 0 to 1.")
     if not sizes["control_units"] + sizes["treatment_units"] < MOST_UNITS:
@@ -157,9 +153,7 @@ def _prior(history: Path, metric: str | None, baseline: float) -> tuple[str, lis
     if chosen not in is_rate:
         raise Refusal(f"{history} has no metric {metric!r}. It has: {names}.")
     if is_rate[chosen] and not 0 < baseline < 1:
-        raise Refusal(
-            f"{chosen!r} is a rate, and --baseline {baseline:g} is not. Pick a --metric from: {names}."
-        )
+        raise Refusal(f"{chosen!r} is a rate, and --baseline {baseline:g} is not. Pick a --metric from: {names}.")
     components = [row[1:] for row in rows if row[0] == chosen]
     if not components:
         raise Refusal(f"{history} has too few trusted tests of {chosen!r}. Plan without --history.")

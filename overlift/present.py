@@ -36,9 +36,7 @@ def _findings(outline: Outline) -> Row:
         "metrics": tables.metrics,
         "openings": outline.openings,
         "verdicts": outline.verdicts,
-        "findings": {
-            model["name"]: tables.rows(model["name"]) for model in models if model["kind"] == "finding"
-        },
+        "findings": {model["name"]: tables.rows(model["name"]) for model in models if model["kind"] == "finding"},
         "skipped": {model["name"]: model["skipped_reason"] for model in models if model["skipped_reason"]},
         "figures": outline.figures,
         "faults": outline.faults,
@@ -50,12 +48,9 @@ def headline(folder: Path) -> str:
     findings = msgspec.json.decode((folder / "findings.json").read_bytes())
     run, metrics = findings["run"], findings["metrics"]
     openings, verdicts = (
-        [each for each in findings[name] if each["metric"] in (None, *metrics[:1])]
-        for name in ("openings", "verdicts")
+        [each for each in findings[name] if each["metric"] in (None, *metrics[:1])] for name in ("openings", "verdicts")
     )
-    about = run["source"] + (
-        f", metric {metrics[0]} (the page has all {len(metrics)})" if len(metrics) > 1 else ""
-    )
+    about = run["source"] + (f", metric {metrics[0]} (the page has all {len(metrics)})" if len(metrics) > 1 else "")
     blocks = [_wrap(f"SIMULATED DATA: {about}" if run["is_simulated"] else about)]
     blocks += [f"{_wrap(opening['title'])}\n{_wrap(opening['text'])}" for opening in openings]
     blocks += [
@@ -63,9 +58,7 @@ def headline(folder: Path) -> str:
         for verdict in sorted(verdicts, key=lambda verdict: not verdict["is_lead"])
     ]
     if run["is_simulated"]:
-        blocks.append(
-            "These numbers are simulated. For the real archive: `make all`, or `overlift report upworthy`."
-        )
+        blocks.append("These numbers are simulated. For the real archive: `make all`, or `overlift report upworthy`.")
     return "\n\n".join(blocks)
 
 

@@ -20,7 +20,17 @@ from overlift.stats.hybrid import Winner
 Row = dict[str, Any]
 
 PROMISE = ("promised_lift", "promised_low", "promised_high")
-SHOWN = ("experiment", "metric", "arm", "is_best", "observed_lift", *PROMISE, "prob_better", "method", "sentence")
+SHOWN = (
+    "experiment",
+    "metric",
+    "arm",
+    "is_best",
+    "observed_lift",
+    *PROMISE,
+    "prob_better",
+    "method",
+    "sentence",
+)
 
 
 def promise(export: Sequence[Any], history: Path | None, settings: Settings) -> list[Row]:
@@ -93,7 +103,11 @@ def _sentence(row: Row, has_history: bool, is_simulated: bool) -> str:
     if row["method"] == "overlift":
         past = wording.plural(row["experiments"], "SIMULATED experiment" if is_simulated else "past experiment")
         chance = f"its chance of being truly better is {wording.share(row['prob_better'])}"
-        return f"{observed}; going by {past}, " + (chance if row["observed_lift"] is None else f"{promised}, and {chance}") + "."
+        return (
+            f"{observed}; going by {past}, "
+            + (chance if row["observed_lift"] is None else f"{promised}, and {chance}")
+            + "."
+        )
     lack = "too little history on this metric" if has_history else "no history"
     if row["method"] == "hybrid":
         corrects = f"corrects for picking the best of {row['candidates']}"

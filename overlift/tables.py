@@ -25,10 +25,7 @@ def fetch(relation: duckdb.DuckDBPyRelation) -> list[Row]:
     """A relation's rows. Decimals become floats, so that 0.3 in SQL equals 0.3 in a template."""
     names = relation.columns
     return [
-        {
-            name: float(cell) if isinstance(cell, Decimal) else cell
-            for name, cell in zip(names, row, strict=True)
-        }
+        {name: float(cell) if isinstance(cell, Decimal) else cell for name, cell in zip(names, row, strict=True)}
         for row in relation.fetchall()
     ]
 
@@ -68,11 +65,7 @@ class Tables:
         import pandas as pd
 
         relation = self.connection.table(table)
-        numbers = {
-            name: float
-            for name, kind in zip(relation.columns, relation.types, strict=True)
-            if kind == "DOUBLE"
-        }
+        numbers = {name: float for name, kind in zip(relation.columns, relation.types, strict=True) if kind == "DOUBLE"}
         return pd.DataFrame(self.rows(table, **where), columns=relation.columns).astype(numbers)
 
     def is_by_metric(self, table: str) -> bool:

@@ -46,9 +46,7 @@ def run_model(tmp_path):
         with connect(tmp_path) as connection:
             for table, rows in fixtures.items():
                 is_query = isinstance(rows, str)
-                relation = (
-                    connection.sql(rows) if is_query else connection.from_arrow(pa.Table.from_pylist(rows))
-                )
+                relation = connection.sql(rows) if is_query else connection.from_arrow(pa.Table.from_pylist(rows))
                 relation.create(table)
             execution = Execution(connection, graph)
 

@@ -72,9 +72,7 @@ def test_two_looks_match_direct_integration(first):
     assert quad(crosses_late, early - 12 * spread, early)[0] == pytest.approx(0.025 * (1 - first), rel=1e-4)
 
 
-@pytest.mark.parametrize(
-    ("family", "sided"), [("ld_obf", 2), ("ld_pocock", 2), ("ld_pocock", 1), ("pocock", 2)]
-)
+@pytest.mark.parametrize(("family", "sided"), [("ld_obf", 2), ("ld_pocock", 2), ("ld_pocock", 1), ("pocock", 2)])
 def test_alpha_holds_at_250_unequal_looks(family, sided):
     random, paths = np.random.default_rng(1), 60_000
     gaps = random.exponential(size=250)
@@ -89,9 +87,7 @@ def test_alpha_holds_at_250_unequal_looks(family, sided):
 
 def test_repeated_looks_change_next_to_nothing():
     twice = np.repeat([0.25, 0.5, 0.75, 1], 2) - [1e-9, 0] * 4
-    assert bounds("obrien_fleming", None, 0.05, 2, twice)[1::2] == pytest.approx(
-        [4.049, 2.863, 2.337, 2.024], abs=2e-3
-    )
+    assert bounds("obrien_fleming", None, 0.05, 2, twice)[1::2] == pytest.approx([4.049, 2.863, 2.337, 2.024], abs=2e-3)
 
 
 def test_bound_is_infinite_where_too_little_alpha_is_spent():

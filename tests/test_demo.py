@@ -46,6 +46,4 @@ def test_the_ramp_reverses_the_pooled_lift(history):
     ramps = history[(history.planted_fault == "simpsons_paradox") & (history.metric == "conversion")]
     control, treatment = ramps[ramps.is_control], ramps[~ramps.is_control]
     assert np.all(treatment.true_mean.to_numpy() > control.true_mean.to_numpy())
-    assert np.average(treatment["mean"], weights=treatment.units) < np.average(
-        control["mean"], weights=control.units
-    )
+    assert np.average(treatment["mean"], weights=treatment.units) < np.average(control["mean"], weights=control.units)

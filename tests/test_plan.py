@@ -67,9 +67,7 @@ def test_several_arms_hold_alpha_together():
 
 def test_sequential_sizes_match_rpact():
     last = plan("--fractions 0.3,1 --boundary pocock")
-    found = [
-        last[name] for name in ("z_bound", "inflation", "expected_without_effect", "expected_with_effect")
-    ]
+    found = [last[name] for name in ("z_bound", "inflation", "expected_without_effect", "expected_with_effect")]
     assert found == pytest.approx([2.20628, 1.14516, 1.12323, 0.91560], abs=1e-5)
 
 
@@ -77,13 +75,9 @@ def test_a_sequential_plan_has_its_power_and_size_when_run():
     rows = looks("--baseline 10% --lift 10% --looks 4 --boundary ld_pocock")
     units = np.array([row["units_so_far"] // 2 for row in rows])
     random, new_units = np.random.default_rng(0), np.diff(units, prepend=0)
-    control, treatment = (
-        random.binomial(new_units, rate, (50_000, 4)).cumsum(axis=1) / units for rate in (0.1, 0.11)
-    )
+    control, treatment = (random.binomial(new_units, rate, (50_000, 4)).cumsum(axis=1) / units for rate in (0.1, 0.11))
     pooled = (control + treatment) / 2
-    crossed = (treatment - control) / np.sqrt(2 * pooled * (1 - pooled) / units) > [
-        row["z_bound"] for row in rows
-    ]
+    crossed = (treatment - control) / np.sqrt(2 * pooled * (1 - pooled) / units) > [row["z_bound"] for row in rows]
     used = 2 * units[np.where(crossed.any(axis=1), crossed.argmax(axis=1), -1)]
     assert crossed.any(axis=1).mean() == pytest.approx(0.8, abs=0.006)
     assert used.mean() == pytest.approx(rows[0]["expected_units_with_effect"], rel=0.01)

@@ -9,11 +9,7 @@ TABLES = ["real_paths", "comparisons"]
 
 def snapshots(*looks):
     """Each look is the control's conversions and units, then the treatment's."""
-    rows = [
-        (day, arm, *look[at : at + 2])
-        for day, look in enumerate(looks)
-        for arm, at in (("control", 0), ("b", 2))
-    ]
+    rows = [(day, arm, *look[at : at + 2]) for day, look in enumerate(looks) for arm, at in (("control", 0), ("b", 2))]
     return pd.DataFrame(rows, columns=["time", "arm", "conversions", "units"])
 
 
@@ -35,14 +31,10 @@ def disagreements(results):
 def test_an_early_lead_that_fades(built):
     looks = [(100, 1000, 132, 1000), (100, 1000, 133, 1000), (210, 2000, 240, 2000), (420, 4000, 430, 4000)]
     results = built(snapshots(*looks), select=TABLES, time_kind="cumulative")
-    z, fractions = zip(
-        *results.sql("select z, information_fraction from real_path_looks").fetchall(), strict=True
-    )
+    z, fractions = zip(*results.sql("select z, information_fraction from real_path_looks").fetchall(), strict=True)
     assert z == pytest.approx([proportions_ztest([b, a], [m, n])[0] for a, n, b, m in looks])
     assert fractions == (0.25, None, 0.5, 1)
-    stops = (
-        "select rule, look, days_early, traffic_used, declared_lift, is_confirmed from real_path_decisions"
-    )
+    stops = "select rule, look, days_early, traffic_used, declared_lift, is_confirmed from real_path_decisions"
     assert results.sql(f"{stops} where declares").fetchall() == [
         ("peek_every_look", 1, 3, 0.25, pytest.approx(0.32), False)
     ]
@@ -63,9 +55,7 @@ def test_each_rule_stops_at_its_own_bound(run_model):
 
 def test_cohorts_and_their_running_totals_give_one_path(built):
     cohorts = snapshots((50, 500, 70, 500), (40, 500, 45, 500), (1, 5, 0, 5))
-    cohorts = pd.concat(
-        [cohorts.assign(segment="new"), cohorts.assign(segment="old").drop(index=4)], ignore_index=True
-    )
+    cohorts = pd.concat([cohorts.assign(segment="new"), cohorts.assign(segment="old").drop(index=4)], ignore_index=True)
     totals = cohorts.assign(**cohorts.groupby(["arm", "segment"])[["conversions", "units"]].cumsum())
     paths = [
         built(frame, select=TABLES, time_kind=kind).sql("select units, z from real_path_looks").df()

@@ -9,9 +9,7 @@ from overlift.commands._options import build_options
 @click.command("build")
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
 @build_options
-@click.option(
-    "--select", multiple=True, metavar="TABLE", help="Build only this and what it needs. Repeatable."
-)
+@click.option("--select", multiple=True, metavar="TABLE", help="Build only this and what it needs. Repeatable.")
 def command(sources: tuple[str, ...], **options: Any) -> None:
     """Build results.duckdb alone.
 
@@ -24,9 +22,7 @@ def command(sources: tuple[str, ...], **options: Any) -> None:
         if results.table("run").select("is_simulated").fetchall() == [(True,)]:
             click.echo("SIMULATED data: these results describe no real experiment.", err=True)
         stored = results.table("models").filter("kind = 'finding' and skipped_reason is not null")
-        for reason, names in (
-            stored.aggregate("skipped_reason, list(name order by name)").order("1").fetchall()
-        ):
+        for reason, names in stored.aggregate("skipped_reason, list(name order by name)").order("1").fetchall():
             click.echo(f"Skipped {', '.join(names)}: {reason}", err=True)
     if database.with_name("report.html").exists():
         click.echo("The page and figures beside it are from the last `overlift report`.", err=True)

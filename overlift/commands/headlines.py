@@ -32,9 +32,7 @@ def command() -> None:
 
 @command.command()
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
-@click.option(
-    "--judge", default="ngram", show_default=True, help="ngram, transformer, jev or an imported judge."
-)
+@click.option("--judge", default="ngram", show_default=True, help="ngram, transformer, jev or an imported judge.")
 @model_option
 @pairs_option
 @build_options
@@ -59,9 +57,7 @@ def bench(sources: tuple[str, ...], judge: str, out: Path | None, output_format:
 @command.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
 @history_option
-@click.option(
-    "--judge", type=click.Choice(["ngram", "transformer", "jev"]), default="ngram", show_default=True
-)
+@click.option("--judge", type=click.Choice(["ngram", "transformer", "jev"]), default="ngram", show_default=True)
 @model_option
 @csv_option
 def score(file: str, history: Path, judge: str, model: str | None, output_format: str) -> None:

@@ -52,27 +52,19 @@ class Number(click.types.FloatParamType):
         except ValueError:
             number = math.nan
         if not self.low <= number <= self.high or abs(number) < 1e-15:
-            self.fail(
-                f"{text!r} is not a number from {self.low:g} to {self.high:g}, other than 0.", param, ctx
-            )
+            self.fail(f"{text!r} is not a number from {self.low:g} to {self.high:g}, other than 0.", param, ctx)
         if self.is_lift and abs(number) >= 1 and not text.endswith("%"):
             self.fail(f"{text!r} is ambiguous: write {text}% or {number:.0%}.", param, ctx)
         return number
 
 
 @click.command(context_settings={"show_default": True})
-@click.option(
-    "--baseline", type=Number(), help="The control's conversion rate, as 0.05 or 5%; with --sd, its mean."
-)
+@click.option("--baseline", type=Number(), help="The control's conversion rate, as 0.05 or 5%; with --sd, its mean.")
 @click.option("--sd", type=Number(0), help="For a mean: the standard deviation of one unit.")
-@click.option(
-    "--lift", type=Number(-100, 100, is_lift=True), help="The relative lift to detect, as 0.05 or 5%."
-)
+@click.option("--lift", type=Number(-100, 100, is_lift=True), help="The relative lift to detect, as 0.05 or 5%.")
 @click.option("--units", type=click.IntRange(2, 10**12), help="The units an arm that you have, on average.")
 @click.option("--lower-is-better", is_flag=True, help="Plan for a fall, as a negative --lift does.")
-@click.option(
-    "--alpha", type=Number(0.0001, 0.3), default=0.05, help="The false positive rate, over all arms."
-)
+@click.option("--alpha", type=Number(0.0001, 0.3), default=0.05, help="The false positive rate, over all arms.")
 @click.option("--power", type=Number(0.5, 0.999), default=0.8, help="The chance of detecting the lift.")
 @click.option("--sided", type=click.IntRange(1, 2), default=2, help="A one- or two-sided test.")
 @click.option("--arms", type=click.IntRange(2, 1000), default=2, help="The arms, counting the control.")
@@ -84,9 +76,7 @@ class Number(click.types.FloatParamType):
     help="The share of units that trigger. --baseline, --lift and --units are then about those units.",
 )
 @click.option("--daily-units", type=Number(0), help="The units assigned each day, to all arms together.")
-@click.option(
-    "--looks", type=click.IntRange(1, MOST_LOOKS), help="Stop early, at this many equally spaced looks."
-)
+@click.option("--looks", type=click.IntRange(1, MOST_LOOKS), help="Stop early, at this many equally spaced looks.")
 @click.option("--fractions", metavar="LIST", help="Or at these shares of the units, as in 0.3,0.6,1.")
 @click.option(
     "--boundary",
@@ -95,9 +85,7 @@ class Number(click.types.FloatParamType):
     help="ld_obf, ld_pocock, kim_demets_power, hwang_shih_decani, obrien_fleming, pocock or wang_tsiatis.",
 )
 @click.option("--parameter", type=float, help="The boundary's parameter, if it has one.")
-@click.option(
-    "--history", type=click.Path(path_type=Path), metavar="DIR", help="A report's folder, for the odds."
-)
+@click.option("--history", type=click.Path(path_type=Path), metavar="DIR", help="A report's folder, for the odds.")
 @click.option("--metric", help="The history's metric.  [default: its first]")
 @format_option
 def command(output_format: str, looks: int | None, fractions: str | None, **options: Any) -> None:
@@ -147,9 +135,7 @@ def _check(
         if len(fractions) == 1 or any([sd, lift, units, others["history"], others["daily_units"]]):
             raise Refusal("Give --baseline with --lift or --units, as in --baseline 5% --lift 5%.")
     elif sd is None and not 0 < baseline < 1:
-        raise Refusal(
-            f"--baseline {baseline:g} is not a rate between 0 and 1. Add % or, for a mean, give --sd."
-        )
+        raise Refusal(f"--baseline {baseline:g} is not a rate between 0 and 1. Add % or, for a mean, give --sd.")
     elif not (lift or units):
         raise Refusal("Give --lift to get the units needed, or --units to get the detectable lift.")
     elif lift and units and (sided == 1 or len(fractions) > 1):

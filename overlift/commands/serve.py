@@ -8,9 +8,7 @@ from overlift.errors import Refusal
 
 @click.command("serve")
 @click.argument("folder", required=False, metavar="[DIR]", type=click.Path(path_type=Path))
-@click.option(
-    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one."
-)
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one.")
 def command(folder: Path | None, port: int) -> None:
     """Serve a report on this machine, read-only.
 
@@ -21,9 +19,7 @@ def command(folder: Path | None, port: int) -> None:
 
         from overlift.server import HOST, make_app
     except ModuleNotFoundError as error:
-        raise Refusal(
-            f"Serving needs {error.name}. Install the extra: pip install 'overlift[serve]'."
-        ) from error
+        raise Refusal(f"Serving needs {error.name}. Install the extra: pip install 'overlift[serve]'.") from error
 
     pages = list(folder.glob("report.html") if folder else Path("reports").glob("*/report.html"))
     if not pages:

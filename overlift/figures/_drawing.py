@@ -67,7 +67,5 @@ def _save(plot: p9.ggplot, name: str, tables: Tables, folder: Path) -> Drawn:
     # A metric's name is users' text, so its position names the file.
     position = tables.metrics.index(tables.metric) + 1 if tables.metric else 1
     path = f"figures/{name}.png" if position == 1 else f"figures/{name}.metric{position}.png"
-    image.quantize(64, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-        folder / path, pnginfo=notes
-    )
+    image.quantize(64, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(folder / path, pnginfo=notes)
     return Drawn(name, tables.metric, path, title, *image.size)

@@ -26,9 +26,7 @@ def _both_parts(named: dict[str, Row]) -> pd.DataFrame:
         for name, row in named.items()
         for column, part in PARTS.items()
     )
-    return frame.astype(
-        {"name": pd.CategoricalDtype(list(named)[::-1]), "part": pd.CategoricalDtype(list(COLOURS))}
-    )
+    return frame.astype({"name": pd.CategoricalDtype(list(named)[::-1]), "part": pd.CategoricalDtype(list(COLOURS))})
 
 
 def _known(t: Tables, **where: object) -> list[Row]:
@@ -40,9 +38,7 @@ def curse(t: Tables) -> p9.ggplot | None:
     if not (lead := lead_curse(t)):
         return None
     names = {"all": "All\nwinners", "significant": "Significant\nwinners"}
-    rows = sorted(
-        (row for row in _known(t, selection_share=0.5) if row["slice"] in names), key=lambda row: row != lead
-    )
+    rows = sorted((row for row in _known(t, selection_share=0.5) if row["slice"] in names), key=lambda row: row != lead)
     data = _both_parts({names[row["slice"]]: row for row in rows})
     who = "Significant winners" if lead["slice"] == "significant" else "Winners"
     claimed, real = lift(lead["apparent_lift"]), lift(lead["held_out_lift"])
@@ -54,15 +50,11 @@ def curse(t: Tables) -> p9.ggplot | None:
         "vanishes": f"No clear lift is left of {who.lower()}' {claimed}",
         "shrinks": f"{who} lose {share(lead['share_lost'])} of their lift on traffic that did not pick them",
     }[curse_grade(lead)]
-    subtitle = (
-        f"Median lift over {baseline(t)} in {count(lead['experiments'])} experiments, with 95% intervals"
-    )
+    subtitle = f"Median lift over {baseline(t)} in {count(lead['experiments'])} experiments, with 95% intervals"
     dodge = p9.position_dodge(0.8)
     return (
         chart(
-            data.assign(
-                label=data["lift"].map(lambda value: f" {lift(value)}"), end=data["high"].clip(lower=0)
-            ),
+            data.assign(label=data["lift"].map(lambda value: f" {lift(value)}"), end=data["high"].clip(lower=0)),
             p9.aes("name", "lift", fill="part", group="-part.cat.codes"),
             title=title,
             subtitle=subtitle,
@@ -70,9 +62,7 @@ def curse(t: Tables) -> p9.ggplot | None:
         )
         + p9.geom_col(position=dodge, width=0.74)
         + p9.geom_linerange(p9.aes(ymin="low", ymax="high"), position=dodge, color=INK, show_legend=False)
-        + p9.geom_text(
-            p9.aes(y="end", label="label"), position=dodge, ha="left", size=12, fontweight="bold", color=INK
-        )
+        + p9.geom_text(p9.aes(y="end", label="label"), position=dodge, ha="left", size=12, fontweight="bold", color=INK)
         + p9.geom_hline(yintercept=0, color=GREY)
         + p9.scale_fill_manual(COLOURS)
         + p9.scale_y_continuous(labels=percents, expand=(0.02, 0, 0.2, 0))

@@ -22,8 +22,7 @@ def headline_judges(t: Tables) -> p9.ggplot | None:
     if not judges:
         return None
     rows = [row | {"name": shorten(row["judge"], 28), "kind": "Judge"} for row in judges] + [
-        row | {"name": label(row["rule"]), "kind": "Rule of thumb"}
-        for row in t.rows("headline_rules", split=None)
+        row | {"name": label(row["rule"]), "kind": "Rule of thumb"} for row in t.rows("headline_rules", split=None)
     ]
     best = judges[0]
     data = pd.DataFrame(rows).astype({"accuracy_low": float, "accuracy_high": float})

@@ -19,9 +19,7 @@ def readout(t: Tables) -> p9.ggplot | None:
         return None
     varying = [column for column in ("experiment", "metric") if len({row[column] for row in rows}) > 1]
     names = [
-        " \N{MIDDLE DOT} ".join(
-            shorten(row[column], 36 // (len(varying) + 1)) for column in [*varying, "name"]
-        )
+        " \N{MIDDLE DOT} ".join(shorten(row[column], 36 // (len(varying) + 1)) for column in [*varying, "name"])
         for row in rows
     ]
     results = [row["result"] for row in rows]
@@ -32,8 +30,7 @@ def readout(t: Tables) -> p9.ggplot | None:
         chart(
             data,
             p9.aes("lift", "place", color="result"),
-            title=f"Of {plural(len(rows), 'comparison')}, {better} came out clearly better "
-            f"and {worse} clearly worse",
+            title=f"Of {plural(len(rows), 'comparison')}, {better} came out clearly better and {worse} clearly worse",
             subtitle=f"Lift over {baseline(t)}, with 95% intervals",
             height=2.3 + 0.3 * len(rows),
         )

@@ -55,9 +55,7 @@ def summary(history: Path, judge: str) -> tuple[list[Row], str | None]:
             {column: row.get(column) for column in shown} | {"split": row["split"] or "all"}
             for row in rows
             if row["split"] is None or len(splits) > 2
-        ], None if tables.row(
-            "headline_accuracy", judge=judge
-        ) else reason or "it has answered none of these pairs"
+        ], None if tables.row("headline_accuracy", judge=judge) else reason or "it has answered none of these pairs"
 
 
 def score(drafts: Sequence[str], history: Path, judge_name: str, model: str | None) -> list[Row]:

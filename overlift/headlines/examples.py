@@ -25,9 +25,7 @@ class Examples:
     @classmethod
     def read(cls, tables: duckdb.DuckDBPyConnection) -> Self:
         columns = required(tables, "headline_examples").fetchnumpy()
-        return cls(
-            *(np.asarray(columns[name]) for name in ("headline", "contest", "log_lift", "weight", "fold"))
-        )
+        return cls(*(np.asarray(columns[name]) for name in ("headline", "contest", "log_lift", "weight", "fold")))
 
     def in_folds(self, count: int) -> Self:
         return replace(self, folds=self.folds % count)

@@ -35,16 +35,12 @@ def read_answers(file: Path, questions: Mapping[str, Question]) -> dict[Question
             continue
         where = f"{file}, row {number}"
         if name not in questions:
-            raise Refusal(
-                f"{where}: this history has no question {shorten(name)!r}. Export its questions again."
-            )
+            raise Refusal(f"{where}: this history has no question {shorten(name)!r}. Export its questions again.")
         probability = _probability(text, where)
         if answers.setdefault(questions[name], probability) != probability:
             raise Refusal(f"{where}: question {name} already has another probability. Keep one.")
     if not any((second, first) in answers for first, second in answers):
-        raise Refusal(
-            f"{file} answers no pair in both orders. Fill in the probability of every exported row."
-        )
+        raise Refusal(f"{file} answers no pair in both orders. Fill in the probability of every exported row.")
     return answers
 
 
@@ -57,9 +53,7 @@ def _cells(file: Path) -> list[tuple[int, str, str]]:
 
     table = read_delimited(file, "utf-8", lambda header: len(places(header)) == 2)
     if len(places(table.header)) < 2:
-        raise Refusal(
-            f"{file} needs the columns question and probability, as `overlift headlines export` writes."
-        )
+        raise Refusal(f"{file} needs the columns question and probability, as `overlift headlines export` writes.")
     rows = table.stream.read_all().select(places(table.header)).to_pylist()
     if table.refusal:
         raise table.refusal

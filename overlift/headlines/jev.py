@@ -41,9 +41,7 @@ class Jev:
     def __init__(self, history: Path, model: str | None) -> None:
         self.model = model or DEFAULT_MODEL
         if not any(map(str.isdigit, self.model)):
-            raise Refusal(
-                f"{self.model} can change under stored answers. Name a version, as in {DEFAULT_MODEL}."
-            )
+            raise Refusal(f"{self.model} can change under stored answers. Name a version, as in {DEFAULT_MODEL}.")
         self.sheet = AnswerSheet.of_model(history, "jev", self.model, DEFAULT_MODEL)
         self._turn = threading.Lock()
 
@@ -56,24 +54,18 @@ class Jev:
             key = os.environ.get(API_KEY_ENV, "").strip()
             said = printable(str(error).replace(key, "***") if key else str(error))
             is_key_bad = isinstance(error, TypeSafeAuthenticationError) or not key
-            advice = (
-                f"Check {API_KEY_ENV}." if is_key_bad else "Answers so far are kept: run again to resume."
-            )
+            advice = f"Check {API_KEY_ENV}." if is_key_bad else "Answers so far are kept: run again to resume."
             raise Refusal(f"Jev: {said}\n{advice}") from None
 
     def score(self, tables: duckdb.DuckDBPyConnection, drafts: Sequence[str]) -> Sequence[float]:
         """Each draft's mean chance of beating another, over both orders."""
         distinct = list(dict.fromkeys(drafts))
         if not 2 <= len(distinct) <= MOST_DRAFTS:
-            raise Refusal(
-                f"Jev compares every pair of drafts: give it 2 to {MOST_DRAFTS}, not {len(distinct):,}."
-            )
+            raise Refusal(f"Jev compares every pair of drafts: give it 2 to {MOST_DRAFTS}, not {len(distinct):,}.")
         self.answer(tables, [(one, other) for one, other in permutations(distinct, 2)])
         chance = self.sheet.read()
         return [
-            fmean(
-                (chance[draft, rival] + 1 - chance[rival, draft]) / 2 for rival in distinct if rival != draft
-            )
+            fmean((chance[draft, rival] + 1 - chance[rival, draft]) / 2 for rival in distinct if rival != draft)
             for draft in drafts
         ]
 
@@ -91,9 +83,7 @@ class Jev:
                 progress("Asking Jev", len(missing)) as advance,
             ):
                 try:
-                    asked = [
-                        pool.submit(lambda each: add(each, _ask(client, each)), each) for each in missing
-                    ]
+                    asked = [pool.submit(lambda each: add(each, _ask(client, each)), each) for each in missing]
                     for request in as_completed(asked):
                         request.result()
                         advance("")
@@ -110,9 +100,7 @@ def _ask(client: TypeSafeClient, question: Question) -> float:
     """The reply's probabilities sum only roughly to one, and its `confidence` is not a probability."""
     options = Choice(instructions=_QUESTION, criteria={"first": question[0], "second": question[1]})
     choice = client.system_one(state=_SETTING, questions={"winner": options}).choices.get("winner")
-    first, second = (
-        choice.probabilities.get(name, math.nan) if choice else math.nan for name in options.criteria
-    )
+    first, second = (choice.probabilities.get(name, math.nan) if choice else math.nan for name in options.criteria)
     if not (first >= 0 and second >= 0 and 0 < first + second < math.inf):
         raise TypeSafeError("the reply has no usable probabilities for the two headlines")
     return first / (first + second)

@@ -41,9 +41,7 @@ def load_judge(name: str, history: Path, model: str | None) -> Judge | None:
         ) from error
     known = dict.fromkeys([*NAMES, *(sheet.judge for sheet in stored_judges(history))])
     if name not in known:
-        raise Refusal(
-            f"{history} has no judge named {name!r}. Choose from {', '.join(known)}, or import one."
-        )
+        raise Refusal(f"{history} has no judge named {name!r}. Choose from {', '.join(known)}, or import one.")
     if model:
         raise Refusal(f"--model is for the transformer and jev judges, not {name}.")
     return None

@@ -32,9 +32,7 @@ def stories(experiments: Sequence[str], headlines: Sequence[str]) -> NDArray[np.
     texts, distinct = count_matrix([word_pairs(headline)] for headline in headlines)
     tests, _ = count_matrix([experiment] for experiment in experiments)
     alike = _near_identical(distinct)
-    links = sparse.block_array(
-        [[None, tests.T @ texts], [sparse.csr_array((texts.shape[1], tests.shape[1])), alike]]
-    )
+    links = sparse.block_array([[None, tests.T @ texts], [sparse.csr_array((texts.shape[1], tests.shape[1])), alike]])
     _, component = connected_components(links, directed=False)
     return np.asarray(component[tests.indices], dtype=np.int64)
 

@@ -96,11 +96,7 @@ def _blend(encoder_scores: NDArray[np.float64], ngram_scores: NDArray[np.float64
 
 def _read_kept(folder: Path) -> _Kept | None:
     try:
-        return (
-            msgspec.json.decode((folder / "overlift.json").read_bytes(), type=_Kept)
-            if folder.exists()
-            else None
-        )
+        return msgspec.json.decode((folder / "overlift.json").read_bytes(), type=_Kept) if folder.exists() else None
     except (OSError, msgspec.MsgspecError) as error:
         raise Refusal(
             f"{folder} does not hold a model that this overlift can read ({error}). "

@@ -103,9 +103,7 @@ class Outline:
                     section.parts[self._metric] = Markup(body)
             except Exception as error:  # One section is not worth the whole report.
                 self.faults.append(f"The section {self._name} could not be written: {error!r}")
-                section.skipped_reason = (
-                    "Overlift failed to write this section. Its tables are in results.duckdb."
-                )
+                section.skipped_reason = "Overlift failed to write this section. Its tables are in results.duckdb."
         self.sections.insert(0 if first else len(self.sections), section)
         return ""
 
@@ -130,8 +128,6 @@ class Outline:
                         drawn.path
                     )
                 png = base64.b64encode((self.folder / drawn.path).read_bytes()).decode()
-                image = (
-                    '<figure><img alt="{0.title}" width="{0.width}" height="{0.height}" src="{1}"></figure>'
-                )
+                image = '<figure><img alt="{0.title}" width="{0.width}" height="{0.height}" src="{1}"></figure>'
                 return Markup(image).format(drawn, f"data:image/png;base64,{png}")
         return Markup()

@@ -27,9 +27,7 @@ class Contents:
         )
 
     def check_names(self, tables: list[str], file: Path) -> None:
-        wanted = {name.lower() for name in tables} | {
-            macro.name for macro in read_macros() if macro.is_stored
-        }
+        wanted = {name.lower() for name in tables} | {macro.name for macro in read_macros() if macro.is_stored}
         for name in self.theirs:
             if name.lower() in wanted:
                 raise Refusal(

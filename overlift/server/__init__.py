@@ -53,9 +53,7 @@ def make_app(folder: Path) -> FastAPI:
     @app.get("/api/summary")
     def summary() -> Response:
         """Every finding: findings.json."""
-        return Response(
-            (folder / "findings.json").read_bytes(), media_type="application/json", headers=_FRESH
-        )
+        return Response((folder / "findings.json").read_bytes(), media_type="application/json", headers=_FRESH)
 
     @app.get("/api/experiments")
     def experiments(
@@ -87,9 +85,7 @@ def make_app(folder: Path) -> FastAPI:
 
 def _metric(tables: Tables, wanted: str | None) -> str:
     if wanted is not None and wanted not in tables.metrics:
-        raise HTTPException(
-            404, f"There is no metric {wanted!r}. The metrics are {', '.join(tables.metrics)}."
-        )
+        raise HTTPException(404, f"There is no metric {wanted!r}. The metrics are {', '.join(tables.metrics)}.")
     return wanted or tables.metrics[0]
 
 
@@ -107,18 +103,12 @@ def _sample(tables: Tables, metric: str, index: int, seed: int) -> Row:
     lineups = tables.connection.table("replay_lineups").filter(column("metric") == constant(metric))
     lineup = lineups.filter(column("index") == constant(index)).to_arrow_table()
     if not lineup:
-        raise HTTPException(
-            404, f"There is no index {index}: {metric} has {len(lineups)} experiments, from 0."
-        )
-    query = templates.environment(settings=Settings(seed=seed)).from_string(
-        (_HERE / "sample.sql").read_text("utf-8")
-    )
+        raise HTTPException(404, f"There is no index {index}: {metric} has {len(lineups)} experiments, from 0.")
+    query = templates.environment(settings=Settings(seed=seed)).from_string((_HERE / "sample.sql").read_text("utf-8"))
     with database.cursor(_dealer()) as dealer:
         dealer.register("lineup", lineup)
         dealer.register("rules", tables.connection.table("replay_rules").to_arrow_table())
         (dealt,) = fetch(dealer.sql(query.render()))
     about: Row = lineup.select(["index", "experiment", "metric", "has_control", "flags"]).to_pylist()[0]
     run = tables.run
-    return (
-        about | {"seed": seed, "is_simulated": run["is_simulated"], "attribution": run["attribution"]} | dealt
-    )
+    return about | {"seed": seed, "is_simulated": run["is_simulated"], "attribution": run["attribution"]} | dealt

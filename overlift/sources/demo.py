@@ -149,13 +149,9 @@ def _headlines(random: Generator, arms: int) -> tuple[list[str], Floats]:
     product = f"{ADJECTIVES[random.integers(len(ADJECTIVES))]} {PRODUCTS[random.integers(len(PRODUCTS))]}"
     picks = random.permutation(len(OPENINGS) * len(ENDINGS))
     # Without made-up names, all the headlines would be near-identical, and leave no story to hold out.
-    line, brand = (
-        "".join(SYLLABLES[pick // 2] for pick in three).title() for three in (picks[-3:], picks[-6:-3])
-    )
+    line, brand = ("".join(SYLLABLES[pick // 2] for pick in three).title() for three in (picks[-3:], picks[-6:-3]))
     product = f"{line} {product} by {brand}"
-    parts = [
-        (list(OPENINGS)[pick // len(ENDINGS)], list(ENDINGS)[pick % len(ENDINGS)]) for pick in picks[:arms]
-    ]
+    parts = [(list(OPENINGS)[pick // len(ENDINGS)], list(ENDINGS)[pick % len(ENDINGS)]) for pick in picks[:arms]]
     return (
         [opening.format(product) + ending for opening, ending in parts],
         np.array([OPENINGS[opening] + ENDINGS[ending] for opening, ending in parts]),

@@ -30,9 +30,7 @@ def fetch_all(downloads: list[Download], folder: Path) -> list[Path]:
             for download in downloads:
                 _fetch(download, folder / download.name)
     except requests.RequestException as error:
-        missing = [
-            f"  {each.address}  as  {each.name}" for each in downloads if not (folder / each.name).exists()
-        ]
+        missing = [f"  {each.address}  as  {each.name}" for each in downloads if not (folder / each.name).exists()]
         cause = f"HTTP {error.response.status_code}" if error.response is not None else type(error).__name__
         advice = f"The download failed ({cause}). Run again to resume it, or save these files in {folder}:"
         raise Refusal("\n".join([advice, *missing])) from error

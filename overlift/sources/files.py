@@ -65,9 +65,7 @@ def find_files(source: str | os.PathLike[str]) -> list[File]:
     if Path(container).is_file() and File(Path(container)).format in ("workbook", "database"):
         return [File(Path(container), table)]
     matches = [path] if path.is_dir() else map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207
-    found = [
-        file for match in sorted(matches) for file in (_inside(match) if match.is_dir() else [File(match)])
-    ]
+    found = [file for match in sorted(matches) for file in (_inside(match) if match.is_dir() else [File(match)])]
     if not found:
         problem = "holds no CSV, TSV, Parquet, JSON or Excel file" if path.is_dir() else "does not exist"
         raise Refusal(f"{path} {problem}. Name a file, a folder, a glob, demo or upworthy.")

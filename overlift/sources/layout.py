@@ -158,9 +158,7 @@ def _wide(header: Header, taken: set[int]) -> dict[str, dict[str, int]]:
     return {name: columns for name, columns in found.items() if _is_complete(columns.keys())}
 
 
-def _unit_measures(
-    header: Header, taken: set[int], given: dict[str, int], settings: Settings
-) -> list[Measure]:
+def _unit_measures(header: Header, taken: set[int], given: dict[str, int], settings: Settings) -> list[Measure]:
     outcomes = [header.names[given[role]] for role in ("conversions", "value") if role in given]
     measures = []
     for name in dict.fromkeys(settings.only_metrics or [*outcomes, *settings.metrics]):

@@ -21,9 +21,7 @@ from overlift.sources.source import Source
 from overlift.sources.time_kind import infer_time_kind
 
 
-def load(
-    connection: duckdb.DuckDBPyConnection, sources: Sequence[Any], settings: Settings, workspace: Path
-) -> Source:
+def load(connection: duckdb.DuckDBPyConnection, sources: Sequence[Any], settings: Settings, workspace: Path) -> Source:
     if any(_is_named(each, "demo") for each in sources):
         if sources[1:]:
             raise Refusal("The demo is simulated, so it can't be mixed with other sources. Name it alone.")
@@ -57,9 +55,7 @@ def _load_demo(connection: duckdb.DuckDBPyConnection, settings: Settings, worksp
     chosen = {name: value for name, value in msgspec.to_builtins(settings).items() if value != defaults[name]}
     history = demo.simulate(settings.seed)
     source = load(connection, [history], msgspec.convert(demo.SETTINGS | chosen, Settings), workspace)
-    connection.from_df(history[["experiment", "metric", "arm", "units", "true_mean"]]).create(
-        "simulated_rows"
-    )
+    connection.from_df(history[["experiment", "metric", "arm", "units", "true_mean"]]).create("simulated_rows")
     return replace(source, name="demo", is_simulated=True, inputs=[("demo", source.inputs[0][1])])
 
 
@@ -125,9 +121,7 @@ def _describe(connection: duckdb.DuckDBPyConnection, parts: list[Part], source: 
     windows = settings.bad_windows + [published.UPWORTHY_BAD_WINDOW] * ("upworthy" in publishers)
     return replace(
         source,
-        settings=msgspec.structs.replace(
-            settings, time_kind=time_kind if dated else None, bad_windows=windows
-        ),
+        settings=msgspec.structs.replace(settings, time_kind=time_kind if dated else None, bad_windows=windows),
         attribution=" ".join(published.CREDITS[name] for name in sorted(filter(None, publishers))) or None,
         roles=roles,
         times_are_dates=True in dated,
@@ -137,9 +131,7 @@ def _describe(connection: duckdb.DuckDBPyConnection, parts: list[Part], source: 
     )
 
 
-def _unit_metrics(
-    connection: duckdb.DuckDBPyConnection, parts: list[Part], settings: Settings
-) -> dict[str, Metric]:
+def _unit_metrics(connection: duckdb.DuckDBPyConnection, parts: list[Part], settings: Settings) -> dict[str, Metric]:
     names = [measure.name for measure in parts[0].layout.measures if measure.name]
     if not names:
         events = [name for (name,) in queries.run(connection, "event_names", parts=parts)]

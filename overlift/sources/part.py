@@ -88,9 +88,7 @@ def _list_columns(part: Part, types: dict[str, str]) -> list[Column]:
     fields = [(role, role, at) for role, at in part.layout.columns.items()]
     for number, measure in enumerate(part.layout.measures):
         fields += [(f"{role}_{number}", role, at) for role, at in measure.columns.items()]
-    return [
-        Column(name, role, at, part.header.names[at], types.get(f"c{at}", "")) for name, role, at in fields
-    ]
+    return [Column(name, role, at, part.header.names[at], types.get(f"c{at}", "")) for name, role, at in fields]
 
 
 def _drop_wrong_guesses(connection: duckdb.DuckDBPyConnection, part: Part) -> None:

@@ -31,9 +31,7 @@ def read_files(
                     yield _read_workbook(file, is_header)
                 case "parquet":
                     pattern = glob.escape(str(file.path))
-                    scan = connection.sql(
-                        f"from read_parquet({literal(pattern)}, hive_types_autocast = false)"
-                    )
+                    scan = connection.sql(f"from read_parquet({literal(pattern)}, hive_types_autocast = false)")
                     alike[tuple(scan.columns), str(scan.types)].append((str(file), pattern))
                 case "json" | "database" | "query":
                     with _open_apart(file) as apart:

@@ -20,9 +20,7 @@ TELLING_RISES = 8
 
 
 def infer_time_kind(connection: duckdb.DuckDBPyConnection, parts: list[Part]) -> TimeKind:
-    names = {
-        plain(column.name) for part in parts for column in part.columns if column.role in ("time", "units")
-    }
+    names = {plain(column.name) for part in parts for column in part.columns if column.role in ("time", "units")}
     told = [kind for kind, pattern in TELLING_NAMES.items() if any(re.match(pattern, name) for name in names)]
     if len(told) == 1:
         return told[0]

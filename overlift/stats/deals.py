@@ -25,9 +25,7 @@ class Arms:
     @classmethod
     def of(cls, keys: Keys, units: Numbers, means: Numbers, variances: Numbers) -> "Arms":
         totals = units * means
-        return cls(
-            keys, units.astype(float), np.where(np.isnan(variances), totals.round(), totals), variances
-        )
+        return cls(keys, units.astype(float), np.where(np.isnan(variances), totals.round(), totals), variances)
 
     def __getitem__(self, which: NDArray[np.bool_]) -> "Arms":
         return Arms(self.keys[which], self.units[which], self.totals[which], self.variances[which])

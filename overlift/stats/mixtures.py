@@ -15,9 +15,7 @@ from overlift.stats.lineups import EXCHANGEABLE, Block, Floats, Prior
 
 GRID_STEP = 0.4
 GRID = np.arange(-12, 13) * GRID_STEP  # In standard errors of the control.
-GRID_REACH = (
-    36  # The grid is too coarse once all arms together are this many times as precise as the control.
-)
+GRID_REACH = 36  # The grid is too coarse once all arms together are this many times as precise as the control.
 
 
 class Parts(NamedTuple):
@@ -42,9 +40,7 @@ class Linked:
         if block.has_control:
             is_control = (np.arange(len(block.means)) == 0)[:, None, None]
             shared = np.nan_to_num(prior.shared)[:, None]
-            self.prior_variance = (
-                self.prior_variance * np.where(is_control, shared, 1 - shared) / EXCHANGEABLE
-            )
+            self.prior_variance = self.prior_variance * np.where(is_control, shared, 1 - shared) / EXCHANGEABLE
             centred = centred - ~is_control * prior.centre[:, None] * stretch
         self.precision = 1 / (block.variances + self.prior_variance)
         self.level_precision = self.precision.sum(0)

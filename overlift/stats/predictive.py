@@ -32,6 +32,8 @@ def draws(block: Block, prior: Prior, rng: np.random.Generator) -> dict[str, Flo
         centre[1:], shared = prior.centre[component[1:]], np.nan_to_num(prior.shared[component])
         shared[0] = 1 - shared[0]
     effects = centre + prior.spread[component] * np.sqrt(1 - shared) * rng.standard_normal(shape)
-    effects = (effects - effects.mean(0)) * prior.stretch(block.baseline)
-    true_means = (block.means[:, 0].mean(0) + effects) * block.baseline
+    # Effects multiply, so that a mean never changes its sign.
+    level = block.means[:, 0].mean(0)
+    factors = np.exp(np.clip(np.sign(level) * effects * prior.stretch(block.baseline), -10, 10))
+    true_means = (level + np.sign(level) * (factors / factors.mean(0) - 1)) * block.baseline
     return {"true_mean": true_means, "noise": rng.standard_normal(shape)}

@@ -21,9 +21,7 @@ ELASTICITIES = (0, -0.2, -0.4, -0.6, -0.8, -1)
 NULL_SHARES = {0: 0.65, 0.4: 0.07, 0.6: 0.07, 0.75: 0.07, 0.85: 0.07, 0.93: 0.07}  # And how likely each is.
 ALL_NULL = 0.15  # The prior chance that nothing in the history has any effect.
 TAILS = (2, 4, 30)  # Degrees of freedom.
-SMOOTH_WORTH = (
-    30  # How many experiments the smooth fit counts for in the free one, and all kinds in one kind.
-)
+SMOOTH_WORTH = 30  # How many experiments the smooth fit counts for in the free one, and all kinds in one kind.
 SAMPLE = 2000  # Rows that are enough for the few parameters of the smooth fit.
 
 
@@ -53,15 +51,13 @@ def fit_priors(lineups: Lineups, kinds: NDArray[np.int64]) -> dict[int, Prior]:
     """A prior for each kind of test, and under -1 one for all. Experiments come in an arbitrary order."""
     blocks = list(lineups.blocks())
     sample = _first(blocks, SAMPLE)
-    components = _with_elasticity(_components(blocks), sample)
+    components = _with_elasticity(_aligned(_components(blocks), sample), sample)
     evidence = _Evidence(blocks, components)
     smooth = _smooth_fit(_Evidence(sample, components), components)
     weights = {-1: _refine(evidence.likelihood, evidence.worth, smooth, SMOOTH_WORTH)}
     for kind in np.unique(kinds[kinds >= 0]):
         own = kinds[evidence.rows] == kind
-        weights[int(kind)] = _refine(
-            evidence.likelihood[:, own], evidence.worth[own], weights[-1], SMOOTH_WORTH
-        )
+        weights[int(kind)] = _refine(evidence.likelihood[:, own], evidence.worth[own], weights[-1], SMOOTH_WORTH)
     links = _fit_links(_first(blocks, SAMPLE // 4), _pruned(components, weights[-1]))
     return {kind: _linked_by(_pruned(components, weight), links) for kind, weight in weights.items()}
 
@@ -112,6 +108,13 @@ def _components(blocks: list[Block]) -> Prior:
     centre, spread = (np.r_[0, np.outer(sizes, part).ravel()] for part in (leans, np.sqrt(1 - leans**2)))
     typical = float(np.median(np.hstack([block.baseline for block in blocks])))
     return Prior(centre, spread, np.full(len(centre), EXCHANGEABLE), np.ones(len(centre)), typical, 0, least)
+
+
+def _aligned(components: Prior, blocks: list[Block]) -> Prior:
+    """Slides the sizes to where they fit best: a normal that fell between two would be given heavy tails."""
+    slides = SIZE_RATIO ** np.array([0, -0.25, 0.25, 0.5])
+    slid = [replace(components, centre=components.centre * by, spread=components.spread * by) for by in slides]
+    return max(slid, key=lambda candidate: _Evidence(blocks, candidate).best_fit())
 
 
 def _with_elasticity(components: Prior, blocks: list[Block]) -> Prior:
@@ -174,9 +177,7 @@ def _fit_links(blocks: list[Block], prior: Prior) -> Floats:
         return (LINKS == EXCHANGEABLE).astype(float)
     logs = [np.zeros((len(LINKS), 0))]
     for block in (block.only(fits_grid(block)) for block in blocks if fits_grid(block).any()):
-        linked = (
-            Linked(block, replace(prior, shared=np.full(len(prior.weight), link))) for link in LINKS[1:]
-        )
+        linked = (Linked(block, replace(prior, shared=np.full(len(prior.weight), link))) for link in LINKS[1:])
         together = [normalised(each.log_evidence + np.log(prior.weight)[:, None])[1] for each in linked]
         logs.append(np.vstack([Independent(block, prior).log_evidence, *together]))
     likelihood = np.maximum(normalised(np.hstack(logs))[0], 1e-20)

@@ -114,23 +114,17 @@ def _lineups(group: pa.StructArray) -> Lineups:
 
 def _columns(prior: Prior) -> Columns:
     names = _COMPONENTS + _SCALARS
-    return dict(
-        zip(names, np.broadcast_arrays(*(np.asarray(getattr(prior, n), float) for n in names)), strict=True)
-    )
+    return dict(zip(names, np.broadcast_arrays(*(np.asarray(getattr(prior, n), float) for n in names)), strict=True))
 
 
 def _summarised(summary: Any, group: pa.StructArray, components: pa.StructArray) -> Columns:
     """A row for the arm at each lineup's position, or for every arm where that is NULL."""
     lineups = _lineups(group)
-    prior = Prior(
-        *(_field(components, n) for n in _COMPONENTS), *(_field(components, n)[0] for n in _SCALARS)
-    )
+    prior = Prior(*(_field(components, n) for n in _COMPONENTS), *(_field(components, n)[0] for n in _SCALARS))
     lineup, replicate, wanted = (
         np.repeat(_field(group, name), lineups.arms) for name in ("lineup", "replicate", "position")
     )
     position = (np.arange(len(lineup)) - np.repeat(lineups.starts, lineups.arms) + 1).astype(np.int32)
-    columns = {"lineup": lineup, "replicate": replicate, "position": position} | summarise(
-        lineups, prior, summary
-    )
+    columns = {"lineup": lineup, "replicate": replicate, "position": position} | summarise(lineups, prior, summary)
     kept = (wanted == position) | np.isnan(wanted)
     return {name: values[kept] for name, values in columns.items()}

@@ -22,9 +22,7 @@ def test_with_identical_arms_the_held_out_lift_is_zero(built, history, control):
 
 
 def test_a_planted_lift_is_found(built):
-    results = built(
-        conversions([0.05, 0.05, 0.07], units=20_000, control=True), select=["curse", "power_summary"]
-    )
+    results = built(conversions([0.05, 0.05, 0.07], units=20_000, control=True), select=["curse", "power_summary"])
     curse = row(results, HALF)
     assert (curse["apparent_lift"], curse["held_out_lift"]) == pytest.approx((0.4, 0.4), abs=0.012)
     assert curse["wins_again"] > 0.99
@@ -66,10 +64,7 @@ def test_the_intervals_cover_the_truth_in_small_histories(built):
 
 def test_nulls_of_means_restate_normal_theory(built):
     results = built(means([5.0, 5.0], units=8000), select=["peeking_null", "identical_arms"])
-    rates = {
-        (each["rule"], each["looks"]): each["false_positive_rate"]
-        for each in rows(results, "from peeking_null")
-    }
+    rates = {(each["rule"], each["looks"]): each["false_positive_rate"] for each in rows(results, "from peeking_null")}
     # Armitage, McPherson and Rowe (1969): the chance of a false positive with repeated 5% tests.
     repeated = {1: 0.05, 2: 0.083, 5: 0.142, 10: 0.193, 20: 0.248}
     for looks, expected in repeated.items():
@@ -98,6 +93,4 @@ def test_five_experiments_get_a_readout_and_reasons(built):
     assert len(rows(results, "from comparisons")) == 5
     for table in ("curse", "estimators", "peeking_null", "peeking_pairs", "identical_arms"):
         assert rows(results, f"from {table}") == []
-        assert (
-            "at least 20 experiments" in row(results, f"from models where name = '{table}'")["skipped_reason"]
-        )
+        assert "at least 20 experiments" in row(results, f"from models where name = '{table}'")["skipped_reason"]

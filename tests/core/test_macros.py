@@ -80,17 +80,15 @@ def test_pooled_moments_are_those_of_the_units(sql):
 @given(st.floats(0.001, 0.4), st.floats(0.01, 1), st.integers(500, 10**7), st.sampled_from([1, 0.25]))
 def test_power_of_two_rates(sql, rate, lift, units, ratio):
     expected = power_proportions_2indep(rate * lift, rate, units * ratio, ratio=1 / ratio).power
-    assert value(
-        sql, "power_at($1, null, $2, $3, $4, $5)", rate, lift, units, units * ratio, Z
-    ) == pytest.approx(expected)
+    assert value(sql, "power_at($1, null, $2, $3, $4, $5)", rate, lift, units, units * ratio, Z) == pytest.approx(
+        expected
+    )
 
 
 @given(st.floats(0.001, 0.4), st.integers(20_000, 10**12), st.sampled_from([1, -1]))
 def test_a_test_at_its_detectable_lift_has_exactly_the_wanted_power(sql, rate, units, direction):
     lift = value(sql, "detectable_lift($1, null, $2, $2, $3, 0.8, $4)", rate, units, Z, direction)
-    assert power_proportions_2indep(direction * rate * lift, rate, units).power == pytest.approx(
-        0.8, abs=1e-8
-    )
+    assert power_proportions_2indep(direction * rate * lift, rate, units).power == pytest.approx(0.8, abs=1e-8)
 
 
 def test_power_of_two_means(sql):
@@ -105,9 +103,7 @@ def test_units_needed(sql):
 
 def test_the_msprt_stops_where_the_mixture_likelihood_ratio_is_one_over_alpha(sql):
     gap = 0.004 * value(sql, "msprt_bound(0.004, 0.01, 0.05)")
-    mixture, _ = integrate.quad(
-        lambda d: stats.norm.pdf(gap, d, 0.004) * stats.norm.pdf(d, 0, 0.01), -0.1, 0.1
-    )
+    mixture, _ = integrate.quad(lambda d: stats.norm.pdf(gap, d, 0.004) * stats.norm.pdf(d, 0, 0.01), -0.1, 0.1)
     assert mixture / stats.norm.pdf(gap, 0, 0.004) == pytest.approx(20)
 
 

@@ -27,8 +27,7 @@ def test_the_curse_takes_medians_over_decisions_not_over_experiments(run_model):
     lifts = [winners(test, False, [0.1, 0.2, 0.2], [0.0, 0.05, 0.05], 1) for test in TESTS]
     lifts += [winners(test, True, [0.9], [0.3], 1) for test in TESTS]
     experiments = [
-        {"experiment": f"e{test}", "varied": "image" if test < 3 else "headline", "kind": "k"}
-        for test in TESTS
+        {"experiment": f"e{test}", "varied": "image" if test < 3 else "headline", "kind": "k"} for test in TESTS
     ]
     curse = run_model("curse", winner_lifts=lifts, history_lineups=lineups(), experiments=experiments)
     by_slice = {(each["slice"], each["level"]): each for each in curse}
@@ -40,12 +39,8 @@ def test_the_curse_takes_medians_over_decisions_not_over_experiments(run_model):
         "significant_share",
         "pooled_apparent_lift",
     )
-    assert [by_slice["all", None][name] for name in names] == pytest.approx(
-        [0.2, 0.05, 0.75, 0.5, 0.25, 0.35]
-    )
-    assert [by_slice["significant", None][name] for name in names] == pytest.approx(
-        [0.9, 0.3, 2 / 3, 1, 1, 0.9]
-    )
+    assert [by_slice["all", None][name] for name in names] == pytest.approx([0.2, 0.05, 0.75, 0.5, 0.25, 0.35])
+    assert [by_slice["significant", None][name] for name in names] == pytest.approx([0.9, 0.3, 2 / 3, 1, 1, 0.9])
     assert by_slice["arms", "2"]["wins_again_by_chance"] == 0.5
     few = by_slice["varied", "image"]
     assert (few["experiments"], few["apparent_lift"], few["share_lost"]) == (2, None, None)
@@ -64,10 +59,7 @@ def test_estimators_are_scored_on_the_held_out_half(run_model, direction):
         history_lineups=lineups(direction=direction),
         shrinkage_fits=[{"metric": "m", "fold": fold, "concentration": 300.0} for fold in (0, 1)],
     )
-    got = {
-        each["estimator"]: (direction * each["relative_bias"], each["rmse"], each["excess_mse"])
-        for each in scores
-    }
+    got = {each["estimator"]: (direction * each["relative_bias"], each["rmse"], each["excess_mse"]) for each in scores}
     # The shrunk estimate is (100 * 14 + 300 * 6) / 400 = 8, and the held-out noise is 4 / 100.
     assert got == {
         "observed": pytest.approx((0.4, 4, 15.96)),
@@ -86,10 +78,7 @@ def test_a_rule_stops_at_its_first_crossing(run_model):
     fits = [{"metric": "m", "fold": fold, "msprt_width": 1.0} for fold in (0, 1)]
     fixtures = {"pair_paths": [path], "history_lineups": lineups(), "shrinkage_fits": fits}
     rules = {each["design"]: each["rule"] for each in run_model("stopping_designs", **fixtures)}
-    stops = {
-        rules[each["design"]]: (each["stopped_at"], each["gap"])
-        for each in run_model("pair_stops", **fixtures)
-    }
+    stops = {rules[each["design"]]: (each["stopped_at"], each["gap"]) for each in run_model("pair_stops", **fixtures)}
     # z is 2.31 at look 3 and 2.21 at look 10: past O'Brien-Fleming's last bound (2.08), short of Pocock's (2.49).
     assert stops == {
         "peek_every_look": pytest.approx((0.3, 400 / 300)),
@@ -103,15 +92,11 @@ def test_power_counts_a_negative_lift_as_none(run_model):
     got = run_model(
         "power",
         lineups=lineups(**design, total_units=1600.0, average_variance=4.0)[:2],
-        decisions=[
-            {"lineup": test, "held_out_lift": lift} for test, lift in [(1, 0.02), (1, 0.04), (2, -0.5)]
-        ],
+        decisions=[{"lineup": test, "held_out_lift": lift} for test, lift in [(1, 0.02), (1, 0.04), (2, -0.5)]],
     )
     # The difference has a standard error of 0.1, or 1% of the baseline.
     assert [each["detectable_lift"] for each in got] == pytest.approx([0.028016] * 2, abs=1e-6)
-    assert [each["realised_power"] for each in got] == pytest.approx(
-        [stats.norm.cdf(3 - 1.959964), 0.05], abs=1e-6
-    )
+    assert [each["realised_power"] for each in got] == pytest.approx([stats.norm.cdf(3 - 1.959964), 0.05], abs=1e-6)
     assert [(each["is_powered"], each["units_needed"]) for each in got] == [(True, 698), (False, None)]
 
 
@@ -123,9 +108,7 @@ def test_the_concentration_is_the_maximum_likelihood_one():
         lambda k: -stats.betabinom.logpmf(hits, units, k * averages, k * (1 - averages)).sum(),
         bounds=(100, 5000),
     )
-    assert fit_concentration(units, hits / units, averages, np.full(4000, np.nan)) == pytest.approx(
-        best.x, rel=2e-3
-    )
+    assert fit_concentration(units, hits / units, averages, np.full(4000, np.nan)) == pytest.approx(best.x, rel=2e-3)
     assert best.x == pytest.approx(800, rel=0.1)
 
 

@@ -72,21 +72,16 @@ def test_means_match_welch(readout):
     frame = pd.DataFrame({"arm": ["control"] * 12 + ["b"] * 7, "spend": np.r_[control, treated]})
     got, welch = row(readout(frame), "from comparisons"), stats.ttest_ind(treated, control, equal_var=False)
     assert got["p_value"] == pytest.approx(welch.pvalue)
-    assert (got["difference_low"], got["difference_high"]) == pytest.approx(
-        tuple(welch.confidence_interval())
-    )
+    assert (got["difference_low"], got["difference_high"]) == pytest.approx(tuple(welch.confidence_interval()))
 
 
 def test_several_treatments_match_scipys_dunnett(readout):
     random = np.random.default_rng(7)
     sizes, shifts = {"control": 9000, "b": 3000, "c": 6000, "d": 12_000}, [0, 0.04, 0.04, 0.01]
     samples = [
-        10 + shift + stats.zscore(random.normal(size=n))
-        for n, shift in zip(sizes.values(), shifts, strict=True)
+        10 + shift + stats.zscore(random.normal(size=n)) for n, shift in zip(sizes.values(), shifts, strict=True)
     ]
-    frame = pd.DataFrame(
-        {"arm": np.repeat(list(sizes), list(sizes.values())), "spend": np.concatenate(samples)}
-    )
+    frame = pd.DataFrame({"arm": np.repeat(list(sizes), list(sizes.values())), "spend": np.concatenate(samples)})
     got = [each["p_adjusted"] for each in rows(readout(frame), "from comparisons")]
     assert got == pytest.approx(stats.dunnett(*samples[1:], control=samples[0], rng=1).pvalue, abs=5e-4)
 
@@ -99,9 +94,7 @@ def test_cuped_and_ratios_match_tea_tasting(readout):
     }
     got = {
         each["metric"]: each
-        for each in rows(
-            readout(users, metrics=metrics, control="0", only_metrics=list(metrics)), "from comparisons"
-        )
+        for each in rows(readout(users, metrics=metrics, control="0", only_metrics=list(metrics)), "from comparisons")
     }
     theirs = tt.Experiment(
         revenue=tt.Mean("revenue", "revenue_covariate"), orders=tt.RatioOfMeans("orders", "sessions")
@@ -182,7 +175,5 @@ def test_tests_and_intervals_hold_their_level_when_nothing_differs(readout, name
     [conversions([0.02, 0.03], 4000, 1500, control=True), means([-2.0, -1.0], 10, 4000, 2500, control=True)],
 )
 def test_the_interval_covers_a_true_lift(readout, history):
-    covered = row(
-        readout(history), "select avg((0.5 between lift_low and lift_high)::int) c from comparisons"
-    )
+    covered = row(readout(history), "select avg((0.5 between lift_low and lift_high)::int) c from comparisons")
     assert covered["c"] == pytest.approx(0.95, abs=0.011)

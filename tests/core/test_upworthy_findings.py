@@ -31,9 +31,7 @@ def test_curse(upworthy):
 
 
 def test_shrinkage(upworthy):
-    assert row(upworthy, "select avg(concentration) k from shrinkage_fits")["k"] == pytest.approx(
-        2410, abs=150
-    )
+    assert row(upworthy, "select avg(concentration) k from shrinkage_fits")["k"] == pytest.approx(2410, abs=150)
     scores = {(each["estimator"], each["slice"]): each for each in rows(upworthy, "from estimators")}
     for name, bias, among_significant, rmse, mae in [
         ("observed", 12.9, 15.9, 0.0053, 0.0040),
@@ -42,9 +40,7 @@ def test_shrinkage(upworthy):
     ]:
         assert scores[name, "all"]["relative_bias"] == near(bias, 0.4)
         assert scores[name, "significant"]["relative_bias"] == near(among_significant, 0.4)
-        assert (scores[name, "all"]["rmse"], scores[name, "all"]["mae"]) == pytest.approx(
-            (rmse, mae), abs=1e-4
-        )
+        assert (scores[name, "all"]["rmse"], scores[name, "all"]["mae"]) == pytest.approx((rmse, mae), abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -73,9 +69,7 @@ def test_peeking_on_nulls(upworthy, rule, published):
     ],
 )
 def test_peeking_on_pairs(upworthy, rule, declares, holds, lost):
-    got = row(
-        upworthy, f"select declares, direction_holds, share_lost from peeking_pairs where rule = '{rule}'"
-    )
+    got = row(upworthy, f"select declares, direction_holds, share_lost from peeking_pairs where rule = '{rule}'")
     assert list(got.values()) == [near(declares, 1.5), near(holds, 2.5), near(lost, 10)]
 
 

@@ -45,9 +45,7 @@ def small(tmp_path_factory):
         ("tie", "Alike", "i", 2000, 20),
     )
     folder = tmp_path_factory.mktemp("small")
-    questions = [
-        (one, other) for test in (["High", "Mid?", "Low"], ["Up 2", "Down"]) for one in test for other in test
-    ]
+    questions = [(one, other) for test in (["High", "Mid?", "Low"], ["Up 2", "Down"]) for one in test for other in test]
     liking = {"High": 2, "Mid?": 3, "Low": 0, "Up 2": 1, "Down": 0}
     AnswerSheet(folder, "second").update(dict.fromkeys(questions, 0.1))
     AnswerSheet(folder, "liking").update({(a, b): 0.45 + 0.1 * (liking[a] - liking[b]) for a, b in questions})
@@ -56,9 +54,7 @@ def small(tmp_path_factory):
 
 
 def test_pairs_hold_the_image_constant_and_merge_arms_with_one_text(small):
-    pairs = [
-        (p["better"], p["worse"], p["is_best_against_worst"], p["gap"]) for p in small.rows("headline_pairs")
-    ]
+    pairs = [(p["better"], p["worse"], p["is_best_against_worst"], p["gap"]) for p in small.rows("headline_pairs")]
     assert pairs == [
         ("High", "Mid?", False, "2 to 4"),
         ("High", "Low", True, "4 and over"),
@@ -80,9 +76,9 @@ def test_a_judge_that_always_picks_the_second_slot_scores_exactly_chance(small):
 
 
 def test_both_orders_are_averaged_and_one_order_is_not_enough(small):
-    assert small.row("headline_judgements", judge="liking", better="High", worse="Low")[
-        "probability"
-    ] == pytest.approx(0.7)
+    assert small.row("headline_judgements", judge="liking", better="High", worse="Low")["probability"] == pytest.approx(
+        0.7
+    )
     every = small.row("headline_accuracy", judge="liking", benchmark="all_pairs", gap=None)
     assert (every["pairs"], every["accuracy"], every["first_slot"]) == (4, 0.75, pytest.approx(0.45))
     assert small.row("headline_accuracy", judge="liking", **OVERALL)["accuracy"] == 1
@@ -112,9 +108,7 @@ def test_too_few_stories_skip_training_with_a_reason(small):
 
 def test_no_headlines_skip_with_a_reason(built, simulate):
     tables = Tables(built(simulate().drop(columns="headline"), select=[*FINDINGS, "text_prior_lift"]))
-    assert {tables.why_empty(name) for name in [*FINDINGS, "text_prior_lift"]} == {
-        "the input has no headline column"
-    }
+    assert {tables.why_empty(name) for name in [*FINDINGS, "text_prior_lift"]} == {"the input has no headline column"}
 
 
 @pytest.mark.parametrize(
@@ -134,9 +128,7 @@ def test_rules_of_thumb(sql, headline, rules):
 
 
 def test_ngrams_learn_a_planted_word_from_means_where_lower_is_better(built, simulate):
-    history = simulate(arms=2).assign(
-        metric="wait", mean=lambda rows: 1 - rows.conversions / rows.units, variance=0.04
-    )
+    history = simulate(arms=2).assign(metric="wait", mean=lambda rows: 1 - rows.conversions / rows.units, variance=0.04)
     history["split"] = np.repeat(["x", "y"], 60)
     settings = {"metrics": {"wait": {"direction": "lower"}}}
     tables = Tables(built(history.drop(columns="conversions"), select=FINDINGS, **settings))
@@ -168,9 +160,7 @@ def test_the_text_prior_recovers_a_known_width_and_earns_a_known_lift(built, sim
     assert none["relative_gain"] is None
     assert early["gain_low"] > 0
     assert half["gain"] < early["gain"]
-    assert [fit["prior_width"] for fit in tables.rows("text_prior_fits")] == pytest.approx(
-        [0.1] * 12, abs=0.025
-    )
+    assert [fit["prior_width"] for fit in tables.rows("text_prior_fits")] == pytest.approx([0.1] * 12, abs=0.025)
 
 
 def test_posteriors_weigh_the_prior_and_the_data_by_precision(sql):
@@ -201,9 +191,7 @@ def test_upworthy_matches_the_published_pairs_and_rules(upworthy):
         )
     for band in tables.rows("headline_calibration", judge="ngram", benchmark="best_against_worst"):
         assert band["accuracy_low"] < band["confidence"] < band["accuracy_high"]
-    assert (
-        tables.row("text_prior_lift", judge="ngram", split=None, selection_share=0.05)["relative_gain"] > 0.2
-    )
+    assert tables.row("text_prior_lift", judge="ngram", split=None, selection_share=0.05)["relative_gain"] > 0.2
 
 
 def test_upworthy_folds_share_no_headline(upworthy):
@@ -217,10 +205,7 @@ def test_upworthy_folds_share_no_headline(upworthy):
 def test_the_text_prior_joins_the_back_test_only_where_there_are_headlines(built, simulate):
     history = simulate(tests=200, arms=2, effect=0.5, units=1000)
     gains = [
-        {
-            row["rule"]: row["gain"]
-            for row in Tables(built(rows, select=["decision_rules"])).rows("decision_rules")
-        }
+        {row["rule"]: row["gain"] for row in Tables(built(rows, select=["decision_rules"])).rows("decision_rules")}
         for rows in (history, history.drop(columns="headline"))
     ]
     assert gains[0].pop("Always ship, with a text prior") > gains[0]["Always ship the best"]

@@ -59,17 +59,12 @@ def test_the_export_has_both_orders_and_no_outcome(cli, history, questions):
     assert len(asked) == 30 * 3 * 2
     assert asked == {(second, first) for first, second in asked}
     assert not any(first.startswith("=") for first, _ in asked)
-    assert (
-        len(json.loads(cli("export", "--history", history, "--best-and-worst", "--format", "json").stdout))
-        == 60
-    )
+    assert len(json.loads(cli("export", "--history", history, "--best-and-worst", "--format", "json").stdout)) == 60
 
 
 def test_imported_answers_show_in_every_later_report(cli, export, history, questions, tmp_path):
     answers = tmp_path / "answers.csv"
-    lines = [
-        f"{row['question']};{'0,9' if 'kittens' in row['first_headline'] else '0,2'}" for row in questions
-    ]
+    lines = [f"{row['question']};{'0,9' if 'kittens' in row['first_headline'] else '0,2'}" for row in questions]
     answers.write_text("\r\n".join(["\ufeffQuestion;Probability", "", *lines]), "utf-8")
     assert cli("import", answers, "--history", history, "--judge", "mine").exit_code == 0
 
@@ -87,9 +82,7 @@ def test_imported_answers_show_in_every_later_report(cli, export, history, quest
 def _tests(export):
     with export.open() as file:
         rows = list(csv.DictReader(file))
-    return [
-        sorted(rows[at : at + 3], key=lambda row: int(row["conversions"])) for at in range(0, len(rows), 3)
-    ]
+    return [sorted(rows[at : at + 3], key=lambda row: int(row["conversions"])) for at in range(0, len(rows), 3)]
 
 
 @pytest.mark.parametrize(
@@ -117,9 +110,7 @@ def test_an_imported_judge_needs_a_plain_name_of_its_own(cli, export, history, n
 
 
 def test_an_unknown_judge_or_a_missing_extra_is_explained(cli, export, history, monkeypatch):
-    assert (
-        "Choose from ngram, transformer, jev" in cli("bench", export, "--out", history, "--judge", "x").stderr
-    )
+    assert "Choose from ngram, transformer, jev" in cli("bench", export, "--out", history, "--judge", "x").stderr
     monkeypatch.delitem(sys.modules, "overlift.headlines.jev", raising=False)
     monkeypatch.setitem(sys.modules, "typesafe_sdk", None)
     assert "pip install '.[jev]'" in cli("bench", export, "--out", history, "--judge", "jev").stderr

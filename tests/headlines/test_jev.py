@@ -26,13 +26,9 @@ class Handler(BaseHTTPRequestHandler):
             status = self.server.status(len(self.server.seen))
             self.server.seen.append((status, tuple(question["criteria"].values()), request, self.headers))
         answer = {"type": "choice", "choice": "first", "confidence": 0.01}
-        answer["probabilities"] = {
-            key: self.server.liking(text) for key, text in question["criteria"].items()
-        }
+        answer["probabilities"] = {key: self.server.liking(text) for key, text in question["criteria"].items()}
         reply = {"model": request["model"], "usage": {}, "answers": {name: answer}}
-        body = json.dumps(
-            reply if status == 200 else {"error": f"no: {self.headers['Authorization']}"}
-        ).encode()
+        body = json.dumps(reply if status == 200 else {"error": f"no: {self.headers['Authorization']}"}).encode()
         self.send_response(status)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()

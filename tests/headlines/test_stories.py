@@ -27,9 +27,7 @@ def test_a_chain_of_shared_headlines_is_one_story():
     assert numbers[6] != numbers[0]
 
 
-@given(
-    st.lists(st.lists(st.sampled_from("abcd"), min_size=1, max_size=8).map(" ".join), min_size=1, max_size=30)
-)
+@given(st.lists(st.lists(st.sampled_from("abcd"), min_size=1, max_size=8).map(" ".join), min_size=1, max_size=30))
 def test_stories_are_what_comparing_every_pair_gives(headlines):
     groups = [{place} for place in range(len(headlines))]
     for left, right in combinations(range(len(headlines)), 2):

@@ -21,9 +21,7 @@ def small_encoder(tmp_path_factory):
 
 
 @pytest.mark.usefixtures("headline_tables_only")
-def test_bench_holds_stories_out_and_keeps_a_model_for_score(
-    cli, simulate, small_encoder, tmp_path, monkeypatch
-):
+def test_bench_holds_stories_out_and_keeps_a_model_for_score(cli, simulate, small_encoder, tmp_path, monkeypatch):
     from overlift.headlines import transformer
     from overlift.headlines.encoder import Encoder
 
@@ -53,9 +51,7 @@ def test_bench_holds_stories_out_and_keeps_a_model_for_score(
 
     # "cats" is in no headline: only pretraining can tell that it is like "kittens".
     drafts = ["bad dog budgets", "bad dog cats"]
-    ranked = cli(
-        "score", "-", "--history", out, "--judge", "transformer", "--format", "json", input="\n".join(drafts)
-    )
+    ranked = cli("score", "-", "--history", out, "--judge", "transformer", "--format", "json", input="\n".join(drafts))
     assert [row["headline"] for row in json.loads(ranked.stdout)] == drafts[::-1]
     assert [row["score"] for row in json.loads(ranked.stdout)] == pytest.approx(
         trained[-1].score(drafts)[::-1], abs=1e-5

@@ -22,9 +22,7 @@ def report(built_once):
     # Too few for a history, so that this metric gets the readout alone.
     waits = histories.means([50, 48, 50], experiments=3, control=True).assign(metric=ATTACK)
     frame = pd.concat([counts, waits])
-    frame["headline"] = ("Story " + frame.experiment + " " + frame.arm).mask(
-        frame.experiment == "e00007", ATTACK
-    )
+    frame["headline"] = ("Story " + frame.experiment + " " + frame.arm).mask(frame.experiment == "e00007", ATTACK)
     frame.loc[(frame.experiment == "e00009") & (frame.arm == "v1"), "units"] = 3000
     frame["planned_share"] = 1 / 3
     metrics = {"signup": {"role": "goal"}, ATTACK: {"direction": "lower", "role": "guardrail"}}

@@ -96,11 +96,7 @@ def test_the_deal_is_hypergeometric_at_any_size(visit):
     ]:
         dealt = page.evaluate(draw, [6000, units, successes, draws])
         # At 1e12 units SciPy's hypergeometric loses precision, and the binomial is within 1e-8 of the truth.
-        law = (
-            stats.hypergeom(units, successes, draws)
-            if units < 10**9
-            else stats.binom(successes, draws / units)
-        )
+        law = stats.hypergeom(units, successes, draws) if units < 10**9 else stats.binom(successes, draws / units)
         cuts = np.unique(np.round(law.mean() + law.std() * np.linspace(-2.5, 2.5, 12)))
         cuts = cuts[(law.cdf(cuts) > 0) & (law.sf(cuts) > 0)]
         seen = np.bincount(np.searchsorted(cuts, dealt), minlength=len(cuts) + 1)
@@ -124,9 +120,7 @@ def test_the_browser_and_the_readout_agree_on_every_arm(visit, report):
             lineup.arms.map((arm, place) => [lineup.experiment, lineup.metric, arm, lineup.direction,
                 effect(lineup, lineup, place)]).slice(1))"""
     )
-    rows = (
-        open_history(report).sql("select experiment, metric, arm, lift, p_value from comparisons").fetchall()
-    )
+    rows = open_history(report).sql("select experiment, metric, arm, lift, p_value from comparisons").fetchall()
     readout = {row[:3]: row[3:] for row in rows}
     assert len(scored) == len(readout) == 66
     for *key, direction, effect in scored:
@@ -140,9 +134,7 @@ def test_without_a_control_an_arm_is_set_against_the_average_and_tested_against_
     lineup |= {"has_control": False, "is_counted": True, "has_lift": True}
     effect = visit().evaluate("(lineup) => effect(lineup, lineup, 0)", lineup)
     assert effect["lift"] == pytest.approx(0.2 / 0.125 - 1)
-    assert effect["z"] ** 2 == pytest.approx(
-        stats.chi2_contingency([[200, 800], [300, 2700]], correction=False)[0]
-    )
+    assert effect["z"] ** 2 == pytest.approx(stats.chi2_contingency([[200, 800], [300, 2700]], correction=False)[0])
 
 
 def test_a_rule_stops_at_the_first_look_past_its_bound(visit):

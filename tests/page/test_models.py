@@ -1,11 +1,7 @@
 def arm(experiment, name, result, difference, trust="pass", metric="m"):
     lift = {"lift": difference, "lift_low": difference - 1, "lift_high": difference + 1}
     tested = {"p_value": None if result in ("control", "untested") else 0.5, "difference": difference}
-    return (
-        {"experiment": experiment, "metric": metric, "name": name, "result": result, "trust": trust}
-        | lift
-        | tested
-    )
+    return {"experiment": experiment, "metric": metric, "name": name, "result": result, "trust": trust} | lift | tested
 
 
 def test_the_summary_counts_each_experiment_once(run_model):
@@ -16,12 +12,8 @@ def test_the_summary_counts_each_experiment_once(run_model):
         arm("flat", "a", "unclear", 1.0),
         arm("tiny", "a", "untested", 1.0),
     ]  # fmt: skip
-    (row,) = run_model(
-        "readout_summary", readout_arms=arms, metrics=[{"metric": "m", "direction": 1, "position": 1}]
-    )
-    counts = [
-        row[name] for name in ("experiments", "arms", "wins", "untrusted_wins", "losses", "flat", "best_arm")
-    ]
+    (row,) = run_model("readout_summary", readout_arms=arms, metrics=[{"metric": "m", "direction": 1, "position": 1}])
+    counts = [row[name] for name in ("experiments", "arms", "wins", "untrusted_wins", "losses", "flat", "best_arm")]
     assert counts == [4, 7, 2, 1, 1, 1, None]
 
 
@@ -31,9 +23,7 @@ def test_the_best_arm_is_a_significant_one_in_the_metrics_direction(run_model):
         arm("e", "best", "better", -3.0),
         arm("e", "good", "better", -2.0),
     ]
-    (row,) = run_model(
-        "readout_summary", readout_arms=arms, metrics=[{"metric": "m", "direction": -1, "position": 1}]
-    )
+    (row,) = run_model("readout_summary", readout_arms=arms, metrics=[{"metric": "m", "direction": -1, "position": 1}])
     assert (row["best_arm"], row["lift"], row["lift_low"]) == ("best", -3, -4)
 
 

@@ -45,9 +45,7 @@ def test_with_a_control_significant_winners_lead_and_large_real_effects_hold_up(
 
 
 def test_identical_arms_with_no_control_read_as_luck_against_the_average(built):
-    results = built(
-        histories.means([5, 5, 5, 5], experiments=100), select=["curse", "corpus", "peeking_null"]
-    )
+    results = built(histories.means([5, 5, 5, 5], experiments=100), select=["curse", "corpus", "peeking_null"])
     outline, html = told(results)
     assert outline.openings[0].title.endswith("no clear lift is left")
     assert "against the test's average" in outline.openings[0].text
@@ -76,9 +74,7 @@ def test_one_experiment_gets_its_readout_from_a_script_with_no_main_guard(tmp_pa
     export.write_text("arm,units,conversions\ncontrol,10000,1000\n$\\bad{$ \x1b[2J,10000,1200\n")
     script = tmp_path / "script.py"
     root = str(Path(overlift.__file__).parents[1])
-    script.write_text(
-        f"import sys; sys.path.insert(0, {root!r}); import overlift; overlift.report('one.csv', 'out')"
-    )
+    script.write_text(f"import sys; sys.path.insert(0, {root!r}); import overlift; overlift.report('one.csv', 'out')")
     subprocess.run([sys.executable, script], cwd=tmp_path, check=True)
 
     findings = json.loads((tmp_path / "out/findings.json").read_bytes())
@@ -122,9 +118,7 @@ def test_each_of_asos_metrics_has_its_verdict_and_every_experiment_is_embedded(a
     assert "random sample" not in html
 
 
-def test_the_archive_makes_a_small_page_with_a_stated_and_credited_sample(
-    upworthy, shared, built_once, tmp_path
-):
+def test_the_archive_makes_a_small_page_with_a_stated_and_credited_sample(upworthy, shared, built_once, tmp_path):
     shutil.copy(built_once("upworthy", shared / "data" / "upworthy") / "results.duckdb", tmp_path)
     present.write_report(tmp_path)
     assert json.loads((tmp_path / "findings.json").read_bytes())["faults"] == []
@@ -137,9 +131,7 @@ def test_the_archive_makes_a_small_page_with_a_stated_and_credited_sample(
 def test_a_section_that_fails_is_reported_and_the_rest_are_written(report, monkeypatch):
     monkeypatch.setattr(readings, "estimators", lambda _: 1 / 0)
     outline = page.outline_page(Tables(open_history(report)), report, [])
-    assert outline.faults == [
-        "The section estimators could not be written: ZeroDivisionError('division by zero')"
-    ]
+    assert outline.faults == ["The section estimators could not be written: ZeroDivisionError('division by zero')"]
     html = page.render_page(outline)
     assert "failed to write this section" in html and 'id="curse"' in html
 

@@ -64,9 +64,7 @@ def test_where_lower_is_better_the_lowest_mean_wins(client, attack):
 
 def test_search_takes_words_as_text(client):
     def found(**params):
-        return [
-            row["experiment"] for row in client.get("/api/experiments", params=params).json()["experiments"]
-        ]
+        return [row["experiment"] for row in client.get("/api/experiments", params=params).json()["experiments"]]
 
     assert found(q="STORY e00012") == found(experiment="e00012") == ["e00012"]
     assert found(q="</script>") == ["e00007"]
@@ -116,9 +114,7 @@ def test_an_empty_folder_is_unavailable(tmp_path):
 
 
 def test_the_command_serves_a_page_that_searches_the_server(report, visit):
-    with subprocess.Popen(
-        [*SERVE, report, "--port", "0"], stdout=subprocess.PIPE, text=True, cwd=ROOT
-    ) as server:
+    with subprocess.Popen([*SERVE, report, "--port", "0"], stdout=subprocess.PIPE, text=True, cwd=ROOT) as server:
         try:
             address = next(word for word in server.stdout.readline().split() if word.startswith("http"))
             assert address.startswith("http://127.0.0.1:")

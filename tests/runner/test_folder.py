@@ -14,9 +14,7 @@ import overlift
 from overlift.history import open_history
 from overlift.runner.folder import Folder
 
-FIRST, SECOND = (
-    conversions([0.05, 0.06], experiments=2, units=units, control=True) for units in (1000, 2000)
-)
+FIRST, SECOND = (conversions([0.05, 0.06], experiments=2, units=units, control=True) for units in (1000, 2000))
 
 
 @pytest.fixture
@@ -27,11 +25,7 @@ def out(built_once, tmp_path):
 
 
 def files(folder):
-    return {
-        file: file.read_bytes()
-        for file in folder.rglob("*")
-        if file.is_file() and ".overlift" not in file.parts
-    }
+    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file() and ".overlift" not in file.parts}
 
 
 def units(folder):
@@ -40,9 +34,7 @@ def units(folder):
 
 
 def python(script, out, **how):
-    return subprocess.Popen(
-        [sys.executable, "-c", script, out.with_name("second.csv"), out], text=True, **how
-    )
+    return subprocess.Popen([sys.executable, "-c", script, out.with_name("second.csv"), out], text=True, **how)
 
 
 def test_bad_input_leaves_the_report_whole(out):

@@ -176,8 +176,7 @@ print(duckdb.__version__, *results.sql("select normal_cdf(1), detectable_lift(0.
     before = set(connection.sql("select function_name from duckdb_functions()").fetchall())
     overlift.udfs.register(connection)
     python_functions = [
-        name
-        for (name,) in set(connection.sql("select function_name from duckdb_functions()").fetchall()) - before
+        name for (name,) in set(connection.sql("select function_name from duckdb_functions()").fetchall()) - before
     ]
     old = os.environ.get("OLD_DUCKDB", "")
     run = subprocess.run(

@@ -39,9 +39,7 @@ def server(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         vars(server).update(body=BODY, starts=[], has_ranges=True, drops_after=None, status=None)
         address = f"http://127.0.0.1:{server.server_port}/moved"
-        server.files = [
-            published.Download("holdout.csv", address, len(BODY), hashlib.sha256(BODY).hexdigest())
-        ]
+        server.files = [published.Download("holdout.csv", address, len(BODY), hashlib.sha256(BODY).hexdigest())]
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()

@@ -59,9 +59,7 @@ WRITERS = {
 
 
 def read(staged):
-    return (
-        staged.connection.table("summary_rows").select("experiment, arm, units, mean").order("all").fetchall()
-    )
+    return staged.connection.table("summary_rows").select("experiment, arm, units, mean").order("all").fetchall()
 
 
 @pytest.mark.parametrize("name", WRITERS)

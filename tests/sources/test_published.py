@@ -37,9 +37,7 @@ def test_the_archives_filters_and_twins(stage, tmp_path):
 
 def test_upworthy(stage, shared):
     staged = stage(shared / "data" / "upworthy")
-    assert staged("cells", "count(*), sum(units), round(sum(units * mean))") == [
-        (22_607, 80_970_235, 1_229_791)
-    ]
+    assert staged("cells", "count(*), sum(units), round(sum(units * mean))") == [(22_607, 80_970_235, 1_229_791)]
     assert staged("exclusions", "sum(row_count)") == [(22_666 - 22_607,)]
     assert staged("experiments", "count_if(in_bad_window), histogram(varied)") == [
         (1042, {"headline": 2301, "image": 1424, "both": 298, "neither": 838})
@@ -64,8 +62,6 @@ def test_hillstrom(stage, shared):
     staged = stage(shared / "data" / "hillstrom", columns={"arm": "segment"}, only_metrics=metrics)
     conversion, spend, visit = (staged("cells", "units, mean, variance")[at : at + 3] for at in (0, 3, 6))
     assert [units for units, _, _ in spend] == [21_307, 21_306, 21_387]
-    assert [units * mean for units, mean, _ in visit + conversion] == approx(
-        [3894, 2262, 3238, 267, 122, 189]
-    )
+    assert [units * mean for units, mean, _ in visit + conversion] == approx([3894, 2262, 3238, 267, 122, 189])
     assert [mean for _, mean, _ in spend] == approx([1.422617, 0.652789, 1.077202], abs=1e-6)
     assert [variance for _, _, variance in spend] == approx([315.2118, 134.2864, 228.4967], abs=1e-4)

@@ -6,9 +6,7 @@ from hypothesis import strategies as st
 
 from overlift.errors import Refusal
 
-CLEAN = (
-    "experiment,arm,started,units,mean,sd\ne,control,2024-01-15,12000,1234.5,3\ne,bé,2024-01-15,1100,0.5,2\n"
-)
+CLEAN = "experiment,arm,started,units,mean,sd\ne,control,2024-01-15,12000,1234.5,3\ne,bé,2024-01-15,1100,0.5,2\n"
 SEMICOLONS = CLEAN.replace(",", ";")
 COUNTS = "experiment,arm,units,conversions\n"
 
@@ -106,7 +104,5 @@ def test_a_bad_file_is_refused_with_its_cause(stage, text, message):
 def test_amounts_read_alike_in_every_locale(stage, cents, marks):
     spell = str.maketrans({",": marks[0], ".": marks[1]})
     lines = [f"a;{f'{amount / 100:,.2f}'.translate(spell)}\n" for amount in cents]
-    values = (
-        stage("arm;revenue\n" + "".join(lines)).connection.table("unit_rows").select("value_0").fetchall()
-    )
+    values = stage("arm;revenue\n" + "".join(lines)).connection.table("unit_rows").select("value_0").fetchall()
     assert values == [(amount / 100,) for amount in cents]

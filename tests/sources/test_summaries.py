@@ -98,9 +98,7 @@ def test_every_input_row_is_used_or_accounted_for(stage):
         "lone,m,a",
         "lone,other,a",
     ]
-    staged = stage(
-        "test,metric,arm,units,clicks\n" + "".join(f"{row},9,1\n" for row in rows), only_metrics=["m"]
-    )
+    staged = stage("test,metric,arm,units,clicks\n" + "".join(f"{row},9,1\n" for row in rows), only_metrics=["m"])
     assert staged("cells", "arm, units") == [("a", 9), ("b", 9)]
     assert staged("exclusions", "experiment, reason, row_count") == [
         ("e", "metric not chosen", 2),
@@ -126,9 +124,7 @@ def test_a_falling_cumulative_count_is_named_and_the_last_snapshot_kept(stage):
     ],
 )
 def test_rows_add_up_only_where_units_are_disjoint(stage, kind, units, note):
-    staged = stage(
-        over_time(("a", 1, 50), ("b", 1, 60), ("a", 2, 20), ("b", 2, 30), ("a", 10, 90)), time_kind=kind
-    )
+    staged = stage(over_time(("a", 1, 50), ("b", 1, 60), ("a", 2, 20), ("b", 2, 30), ("a", 10, 90)), time_kind=kind)
     assert [count for (count,) in staged("cells", "units")] == units
     assert [reason for (reason,) in staged("exclusions", "reason")] == note
 

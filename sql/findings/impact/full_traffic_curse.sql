@@ -40,7 +40,7 @@ imagined as materialized (
     cross join (values (1), (2)) as sizes (size)
 ),
 
-{% set replicates = priors.replicates('recorded', 40000) %}
+{% set replicates = priors.replicates('recorded', 20000) %}
 winners as (
     {% for is_real, rows, share, size, count in [
         (true, 'recorded', 0.5, 1, replicates), (true, 'recorded', 0.7, 1, replicates),

@@ -1,0 +1,112 @@
+"""Scores overlift's promises on simulated histories whose true lifts are known.
+
+    python -m benchmarks.promises
+
+Each simulated history is one metric of a real build, so it gets a prior of its own.
+"""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import duckdb
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+import overlift
+from overlift.history import open_history
+from overlift.output import print_rows
+from overlift.tables import Row, fetch
+
+WORLDS: dict[str, Callable[[Generator, int], NDArray[np.float64]]] = {
+    "no effects": lambda rng, size: np.zeros(size),
+    "normal": lambda rng, size: rng.normal(0, 0.06, size),
+    "normal, mean +3%": lambda rng, size: rng.normal(0.03, 0.04, size),
+    "heavy-tailed": lambda rng, size: np.clip(0.04 * rng.standard_t(3, size), -0.8, 3),
+    "mostly null": lambda rng, size: (rng.random(size) < 0.15) * rng.normal(0, 0.15, size),
+    "faint": lambda rng, size: rng.normal(0, 0.015, size),
+}
+SCORES = Path(__file__).with_suffix(".sql")
+
+
+def simulate(world: str, experiments: int, histories: int = 1, *, seed: int, binary: bool = True) -> pd.DataFrame:
+    """Experiments with a control and one to four treatments, at rates of 2 to 10%, with about 15,000 units an arm."""
+    rng = np.random.default_rng(seed)
+    count = experiments * histories
+    sizes = rng.integers(2, 6, count)
+    experiment = np.repeat(np.arange(count), sizes)
+    place = np.arange(len(experiment)) - (np.cumsum(sizes) - sizes)[experiment]
+    lift = WORLDS[world](rng, len(place)) * (place > 0)
+    units = rng.lognormal(9.6, 0.6, count).astype(int)[experiment]
+    buyers = rng.binomial(units, rng.uniform(0.02, 0.1, count)[experiment] * (1 + lift))
+    total = squares = buyers.astype(float)
+    if not binary:
+        # Orders are exponential with mean 40: their total is a gamma, and their squares follow it.
+        total = rng.gamma(buyers, 40)
+        squares = total**2 / buyers * (2 + 2 * rng.standard_normal(len(place)) / np.sqrt(buyers))
+    return pd.DataFrame(
+        {
+            "experiment": experiment.astype(str),
+            "metric": np.char.add("history ", (experiment // experiments).astype(str)),
+            "arm": np.where(place == 0, "control", place.astype(str)),
+            "units": units,
+            "mean": total / units,
+            "variance": (squares - total**2 / units) / (units - 1),
+            "true_lift": lift,
+        }
+    )
+
+
+def score(results: duckdb.DuckDBPyConnection, history: pd.DataFrame) -> Row:
+    results.register("truth", history)
+    return fetch(results.sql(SCORES.read_text()))[0]
+
+
+def measure(history: pd.DataFrame, **settings: int) -> Row:
+    with tempfile.TemporaryDirectory() as folder:
+        tables = ["arm_estimates", "comparisons", "impact"]
+        with open_history(
+            overlift.build(history.drop(columns="true_lift"), folder, select=tables, **settings)
+        ) as results:
+            return score(results, history)
+
+
+def twyman(world: str, experiments: int, planted: int, factor: float, seed: int) -> Row:
+    """Multiplies one treatment's rate in the first `planted` experiments, as counting events twice would."""
+    history = simulate(world, experiments, seed=seed)
+    is_planted = (history.experiment.astype(int) < planted) & (history.arm == "1")
+    rate = (history["mean"] * history.units * np.where(is_planted, factor, 1)).round() / history.units
+    counts = history[["experiment", "arm", "units"]].assign(conversions=(rate * history.units).round())
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        open_history(overlift.build(counts, folder, select="trust_checks")) as results,
+    ):
+        checks = results.table("trust_checks").filter("check_name = 'twyman' and verdict = 'warn'")
+        warned = [int(row["experiment"]) < planted for row in fetch(checks)]
+    return {"found": sum(warned), "false": len(warned) - sum(warned)}
+
+
+def main() -> None:
+    for label, experiments, histories, binary, settings in [
+        ("rates", 20, 100, True, {"min_experiments": 15}),
+        ("rates", 200, 40, True, {}),
+        ("rates", 3000, 8, True, {}),
+        ("revenue", 200, 40, False, {}),
+        ("hybrid estimator, rates", 4000, 1, True, {"min_experiments": 10**6}),
+    ]:
+        print(f"\n{label}: {histories} histories of {experiments} experiments")
+        simulated = ((world, simulate(world, experiments, histories, seed=7, binary=binary)) for world in WORLDS)
+        print_rows([{"world": world} | measure(history, **settings) for world, history in simulated], "table")
+    print("\nTwyman's law: 10 histories of 500 experiments, each with one treatment's rate multiplied")
+    rows = []
+    for world in ("normal", "heavy-tailed", "mostly null"):
+        for factor in (2, 3):
+            runs = [twyman(world, 500, 1, factor, seed) for seed in range(10)]
+            rows.append({"world": world, "factor": factor} | {name: sum(run[name] for run in runs) for name in runs[0]})
+    print_rows(rows, "table")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,130 @@
+"""The programme's impact and the back-test of rules, on histories with known truth."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import overlift
+from benchmarks.promises import simulate
+from overlift.history import open_history
+from overlift.tables import Tables
+
+TABLES = ["impact", "impact_over_time", "outcome_shares", "full_traffic_curse", "recommended_rule"]
+
+
+@pytest.fixture(scope="module")
+def truth():
+    history = simulate("normal", 2000, seed=21)
+    return history.assign(
+        started=pd.Timestamp("2024-01-01") + pd.to_timedelta(history.experiment.astype(int) // 10, "D")
+    )
+
+
+@pytest.fixture(scope="module")
+def t(truth, tmp_path_factory):
+    shared = {"history 0": {"shared": True}}
+    folder = tmp_path_factory.mktemp("decisions")
+    return Tables(open_history(overlift.build(truth.drop(columns="true_lift"), folder, select=TABLES, metrics=shared)))
+
+
+@pytest.fixture(scope="module")
+def shipped(t, truth):
+    return t.frame("shipped_winners").merge(truth, on=["experiment", "arm"])
+
+
+def test_the_honest_impact_covers_the_truth_and_the_claim_does_not(t, shipped):
+    impact = t.row("impact")
+    assert impact["honest_lift_low"] < shipped.true_lift.mean() < impact["honest_lift_high"] < impact["claimed_lift"]
+    assert impact["honest_compound_low"] < (1 + shipped.true_lift).prod() - 1 < impact["honest_compound_high"]
+    assert impact["claimed_compound"] == pytest.approx((1 + shipped.claimed_lift).prod() - 1)
+    assert impact["wrong_sign_share"] == pytest.approx((shipped.true_lift < 0).mean(), abs=0.015)
+
+
+def test_months_add_up_to_the_whole(t, shipped):
+    months = t.rows("impact_over_time")
+    assert months[0]["winners"] == (shipped.experiment.astype(int) < 310).sum()
+    assert months[-1]["honest_extra"] == pytest.approx(t.row("impact")["honest_extra"])
+
+
+def test_estimated_outcomes_match_the_true_lifts(t, truth):
+    lifts = truth.true_lift[truth.arm != "control"]
+    win = t.row("outcome_shares", outcome="win")
+    assert win["estimated_share"] == pytest.approx((lifts > win["margin"]).mean(), abs=0.04)
+    assert win["reported_share"] < win["estimated_share"] / 2
+
+
+def test_the_curse_at_full_traffic_is_that_of_the_real_winners(t, shipped):
+    whole = t.row("full_traffic_curse", slice="significant", selection_share=1)
+    assert whole["predicted_apparent_lift"] == pytest.approx(shipped.claimed_lift.mean(), abs=0.012)
+    assert whole["predicted_real_lift"] == pytest.approx(shipped.true_lift.mean(), abs=0.012)
+
+
+def test_a_rules_gain_is_the_true_lift_of_what_it_picks(t, truth):
+    """Independently: pick on a fresh half-sized sample, and look up the true lift."""
+    rng = np.random.default_rng(1)
+    rates = truth.groupby("experiment")["mean"].transform("first") * (1 + truth.true_lift)
+    seen = truth.assign(seen=rng.binomial(truth.units // 2, rates))[truth.arm != "control"]
+    picked = seen.loc[seen.groupby("experiment").seen.idxmax()]
+    always = t.row("decision_rules", rule="Always ship the best")
+    assert always["gain"] == pytest.approx(picked.true_lift.mean(), abs=0.005)
+    assert always["loser_share"] == pytest.approx((picked.true_lift < 0).mean(), abs=0.04)
+
+
+def test_with_real_effects_the_bayes_rule_is_recommended(t):
+    assert t.row("recommended_rule")["rule"] == "Promised lift above zero"
+    assert (
+        t.row("decision_rules", rule="Pocock")["traffic"]
+        < t.row("decision_rules", rule="O'Brien-Fleming")["traffic"]
+        < 1
+    )
+
+
+def test_with_no_effects_rules_hold_their_levels_and_none_is_preferred(built):
+    history = simulate("no effects", 4000, seed=22).query("arm in ('control', '1')").drop(columns="true_lift")
+    t = Tables(built(history, select=["recommended_rule", "impact"]))
+    for rule, rate in {
+        "p < 0.05": 0.025,
+        "p < 0.2": 0.1,
+        "O'Brien-Fleming": 0.025,
+        "Peek at every look": 0.071,
+    }.items():
+        assert t.row("decision_rules", rule=rule)["ship_rate"] == pytest.approx(rate, rel=0.2)
+    assert all(abs(row["gain"]) < 0.003 for row in t.rows("decision_rules"))
+    assert (t.row("recommended_rule")["rule"], t.row("recommended_rule")["is_clear"]) == ("p < 0.05", False)
+    assert t.row("impact")["false_share"] > 0.8
+    assert t.row("impact")["claimed_compound"] is None
+
+
+def test_a_rule_is_scored_only_where_it_was_not_chosen(run_model):
+    """`lucky` wins by one fold alone. There the other folds choose p < 0.05; elsewhere it is chosen, and loses 1."""
+    outcomes = [
+        {"metric": "m", "rule": rule, "fold": number % 5, "ships": 1.0, "advantage": advantage}
+        for number in range(20)
+        for rule, advantage in [("p < 0.05", 0.0), ("lucky", -1.0 if number % 5 else 10.0)]
+    ]
+    rules = [
+        {"metric": "m", "rule": rule, "gain": gain, "ship_rate": 1.0}
+        for rule, gain in [("p < 0.05", 0), ("lucky", 1.2)]
+    ]
+    (advice,) = run_model("recommended_rule", rule_outcomes=outcomes, decision_rules=rules)
+    assert (advice["best_rule"], advice["rule"], advice["advantage"]) == (
+        "lucky",
+        "p < 0.05",
+        pytest.approx(-0.8),
+    )
+
+
+def test_untrusted_experiments_get_estimates_but_do_not_shape_the_prior(built):
+    history = simulate("normal", 60, seed=23).drop(columns="true_lift")
+    broken = pd.DataFrame(
+        {
+            "experiment": "broken",
+            "metric": "history 0",
+            "arm": ["control", "1"],
+            "units": [10000, 9000],
+            "mean": [0.05, 0.2],
+        }
+    ).assign(variance=lambda arms: arms["mean"] * (1 - arms["mean"]) * arms.units / (arms.units - 1))
+    clean, mixed = (Tables(built(rows, select="arm_estimates")) for rows in (history, pd.concat([history, broken])))
+    assert mixed.rows("priors") == clean.rows("priors")
+    assert mixed.row("arm_estimates", experiment="broken", arm="1")["promised_lift"] > 1

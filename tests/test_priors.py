@@ -1,0 +1,146 @@
+"""The prior's mathematics, against brute force and known truth."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import optimize, stats
+
+from overlift.stats.hybrid import Winner
+from overlift.stats.lineups import Lineups, Prior, summarise
+from overlift.stats.posterior import intervals
+from overlift.stats.predictive import surprise
+from overlift.stats.priors import fit_normal_prior, fit_priors
+
+CENTRES, SPREADS, WEIGHTS = np.array([0, 0.02, 0]), np.array([0, 0.03, 0.1]), np.array([0.5, 0.3, 0.2])
+
+
+def lineups(means, errors, has_control=True):
+    means = np.atleast_2d(means).astype(float)
+    count, arms = means.shape
+    errors = np.broadcast_to(errors, means.shape).astype(float)
+    return Lineups(
+        np.full(count, arms), np.full(count, has_control), np.ones(means.size), means.ravel(), errors.ravel()
+    )
+
+
+def mixture(shared):
+    return Prior(CENTRES, SPREADS, np.full(3, shared), WEIGHTS)
+
+
+@pytest.mark.parametrize(("shared", "has_control"), [(np.nan, True), (0, True), (0.9, True), (0.5, False)])
+def test_the_posterior_matches_importance_sampling(shared, has_control):
+    means, errors = np.array([0.96, 1.07, 0.99, 0.98]), np.array([0.03, 0.025, 0.03, 0.04])
+    rng, draws = np.random.default_rng(1), 600_000
+    component = rng.choice(3, (draws, 4 if np.isnan(shared) else 1), p=WEIGHTS)
+    common = np.nan_to_num(shared)
+    effects = SPREADS[component] * np.sqrt([common, *[1 - common] * 3]) * rng.standard_normal((draws, 4))
+    effects += CENTRES[component] * [0, 1, 1, 1] * has_control
+    truths = rng.uniform(0.8, 1.2, (draws, 1)) + effects
+    weights = np.exp(-(((truths - means) / errors) ** 2).sum(1) / 2)
+    lifts = np.round(truths[:, 1] / (truths[:, 0] if has_control else truths.mean(1)) - 1, 12)
+
+    found = summarise(lineups(means, errors, has_control), mixture(shared), intervals)
+
+    assert found["estimate"] == pytest.approx(np.average(truths, 0, weights), abs=0.0005)
+    assert found["lift"][1] == pytest.approx(np.average(lifts, weights=weights), abs=0.001)
+    assert found["prob_better"][1] == pytest.approx(np.average(lifts > 0, weights=weights), abs=0.01)
+    assert found["prob_worse"][1] == pytest.approx(np.average(lifts < 0, weights=weights), abs=0.004)
+    ends = np.quantile(lifts, [0.025, 0.975], weights=weights, method="inverted_cdf")
+    assert [found["low"][1], found["high"][1]] == pytest.approx(ends, abs=0.003)
+
+
+@given(
+    st.lists(st.tuples(st.floats(-5, 5), st.floats(1e-4, 2)), min_size=2, max_size=7),
+    st.sampled_from([np.nan, 0, 0.5]),
+    st.booleans(),
+    st.sampled_from([1e-6, 1e9]),
+)
+def test_any_experiment_gets_a_sound_answer_in_any_unit(arms, shared, has_control, unit):
+    means, errors = np.array(arms).T
+    found = summarise(lineups(means, errors, has_control), mixture(shared), intervals)
+    scaled = summarise(lineups(means * unit, errors * unit, has_control), mixture(shared), intervals)
+    assert np.isfinite(list(found.values())).all()
+    assert (found["low"] <= found["lift"]).all() and (found["lift"] <= found["high"]).all()
+    assert (found["prob_better"] + found["prob_worse"] <= 1 + 1e-5).all()
+    assert scaled["estimate"] / unit == pytest.approx(found["estimate"], abs=1e-3)
+
+
+def test_a_treatment_is_judged_beside_the_others_that_share_its_control():
+    """Three treatments that all beat the control by the same amount point to an unlucky control."""
+    alone = summarise(lineups([0.97, 1.03], 0.025), mixture(np.nan), intervals)
+    together = summarise(lineups([0.955, 1.015, 1.015, 1.015], 0.025), mixture(np.nan), intervals)
+    assert together["lift"][1] < 0.8 * alone["lift"][1]
+
+
+def noisy(lifts, rng, level=1):
+    truths = np.reshape(level, (-1, 1)) * np.c_[np.ones(len(lifts)), 1 + lifts]
+    errors = 0.02 * np.reshape(level, (-1, 1))
+    return lineups(truths + errors * rng.standard_normal(truths.shape), errors)
+
+
+def moments(prior):
+    mean = prior.weight @ prior.centre
+    return mean, np.sqrt(prior.weight @ (prior.centre**2 + prior.spread**2) - mean**2)
+
+
+def test_each_kind_gets_its_own_mean_and_width():
+    rng = np.random.default_rng(2)
+    kinds = np.arange(4000) % 2
+    lifts = np.where(kinds, rng.normal(0.03, 0.03, 4000), rng.normal(0, 0.1, 4000))
+    fits = fit_priors(noisy(lifts, rng), kinds)
+    assert moments(fits[0]) == pytest.approx((0, 0.1), abs=0.008)
+    assert moments(fits[1]) == pytest.approx((0.03, 0.03), abs=0.008)
+
+
+def test_the_normal_prior_finds_its_mean_and_width():
+    rng = np.random.default_rng(3)
+    prior = fit_normal_prior(noisy(rng.normal(0.02, 0.05, 2000), rng))
+    assert moments(prior) == pytest.approx((0.02, 0.05), abs=0.004)
+
+
+@pytest.mark.parametrize("elasticity", [0, -0.6])
+def test_lifts_that_grow_as_the_baseline_falls_are_noticed(elasticity):
+    rng = np.random.default_rng(4)
+    level = rng.lognormal(0, 0.7, 2000)
+    history = noisy(rng.normal(0, 0.06, 2000) * level**elasticity, rng, level)
+    assert fit_priors(history, np.full(2000, -1))[-1].elasticity == elasticity
+
+
+def test_surprise_is_the_two_sided_tail_of_prior_and_noise():
+    prior = Prior(np.array([0.01]), np.array([0.04]), np.array([0.5]), np.ones(1))
+    law = stats.norm(0.01, np.sqrt(0.04**2 + 2 * 0.02**2))
+    found = summarise(lineups([0.94, 1.06], 0.02), prior, surprise)
+    assert found["p_value"][1] == pytest.approx(law.sf(0.12) + law.cdf(-0.12))
+
+
+def test_with_one_treatment_the_hybrid_is_fiellers_interval():
+    z2 = stats.norm.ppf(0.975) ** 2
+    ratios = np.sort(np.roots([10**2 - z2 * 0.5**2, -2 * 10 * 12, 12**2 - z2 * 0.4**2]))
+    assert Winner(True, [1, 1], [10, 12], [0.5, 0.4], 2).hybrid() == pytest.approx([0.2, *ratios - 1], abs=1e-6)
+
+
+def test_in_a_close_race_the_hybrid_inverts_the_truncated_normal():
+    """Against an exact control of 1, the winner is cut off at the runner-up."""
+    bound = stats.norm.ppf((1 + 0.995 ** (1 / 3)) / 2)
+
+    def solved(level):
+        def miss(mean):
+            return stats.truncnorm.cdf(1.1, max((1.09 - mean) / 0.03, -bound), bound, mean, 0.03) - level
+
+        return optimize.brentq(miss, 1.1 - 0.03 * bound * 0.9999, 1.1 + 0.03 * bound * 0.9999) - 1
+
+    found = Winner(True, [1] * 4, [1, 1.09, 1.1, 1], [1e-9, 0.03, 0.03, 0.03], 3).hybrid()
+    assert found == pytest.approx([solved(0.5), solved(1 - 0.045 / 1.99), solved(0.045 / 1.99)], abs=1e-6)
+
+
+@pytest.mark.parametrize("has_control", [True, False])
+def test_the_hybrid_covers_and_is_median_unbiased_among_identical_arms(has_control):
+    rng, errors = np.random.default_rng(5), [0.03, 0.02, 0.03, 0.04, 0.03, 0.03]
+    found = []
+    for means in rng.normal(1, errors, (400, 6)):
+        position = int(means[has_control:].argmax()) + has_control + 1
+        found.append(Winner(has_control, [1] * 6, means.tolist(), errors, position).hybrid())
+    lift, low, high = np.array(found).T
+    assert ((low <= 0) & (high >= 0)).mean() > 0.92
+    assert (lift > 0).mean() == pytest.approx(0.5, abs=0.07)

@@ -1,0 +1,154 @@
+"""Promises from whole builds: the table, the stored macro and the command."""
+
+import json
+
+import duckdb
+import pytest
+from click.testing import CliRunner
+
+import overlift
+from benchmarks import promises
+from overlift.cli import main
+from overlift.history import open_history
+from overlift.tables import fetch
+
+PROMISE = ["promised_lift", "promised_low", "promised_high", "prob_better"]
+LOWER = {"metrics": {"history 0": {"direction": "lower"}}}
+
+
+@pytest.fixture(scope="module")
+def revenue():
+    return promises.simulate("heavy-tailed", 60, seed=1, binary=False).drop(columns="true_lift")
+
+
+@pytest.fixture(scope="module")
+def lower_history(revenue, tmp_path_factory):
+    return overlift.build(revenue, tmp_path_factory.mktemp("lower"), select="arm_estimates", **LOWER).parent
+
+
+def promise(tmp_path, text, *options):
+    (tmp_path / "new.csv").write_text(text)
+    result = CliRunner().invoke(main, ["promise", str(tmp_path / "new.csv"), "--format", "json", *map(str, options)])
+    return json.loads(result.stdout) if result.exit_code == 0 else result.stderr
+
+
+@pytest.mark.parametrize("world", ["no effects", "normal", "heavy-tailed", "mostly null"])
+def test_intervals_cover_shipped_winners_and_chances_are_calibrated(world):
+    found = promises.measure(promises.simulate(world, 4000, seed=11))
+    assert found["shipped"] > 60
+    assert found["coverage"] >= 0.93
+    assert found["width_ratio"] <= 1
+    assert abs(found["bias"]) < 0.006
+    assert found["calibration_error"] < 0.05
+
+
+def test_lower_is_better_swaps_the_chances_and_keeps_the_raw_sign(revenue, lower_history, built):
+    higher = built(revenue, select="arm_estimates").table("arm_estimates").df()
+    lower = open_history(lower_history).table("arm_estimates").df()
+    for ours, theirs in [
+        *((name, name) for name in ["estimate", *PROMISE[:3]]),
+        ("prob_better", "prob_worse"),
+    ]:
+        assert list(lower[ours]) == pytest.approx(list(higher[theirs]), abs=1e-4, nan_ok=True)
+
+
+def test_the_command_repeats_arm_estimates_and_takes_the_historys_direction(revenue, lower_history, tmp_path):
+    printed = promise(tmp_path, revenue.head(40).to_csv(index=False), "--history", lower_history)
+    stored = {(row["experiment"], row["arm"]): row for row in fetch(open_history(lower_history).table("arm_estimates"))}
+    whole = [row for row in printed if row["experiment"] != revenue.experiment[39]]
+    assert len(whole) > 20
+    for row in whole:
+        names = ["is_best", "observed_lift", "method", *PROMISE]
+        expected = stored[row["experiment"], row["arm"]]
+        assert [row[name] for name in names] == pytest.approx([expected[name] for name in names], abs=1e-4)
+
+
+@pytest.mark.parametrize("source", ["demo", "upworthy"])
+def test_the_macro_repeats_arm_estimates_without_python(source, request):
+    results = request.getfixturevalue(source)
+    (file,) = results.sql("select path from duckdb_databases() where database_name = 'results'").fetchone()
+    with duckdb.connect(file, read_only=True) as plain:
+        rows = plain.sql("""
+            with given as (
+                select experiment, coalesce(kind, varied) as kind, has_control, list(arm) as names,
+                    list(units) as units, list(conversions) as conversions
+                from (from arms order by experiment, is_control desc, arm) join experiments using (experiment)
+                where metric = 'conversion'
+                group by all having count(adjustments) = 0 order by experiment limit 25
+            )
+            select macro, stored
+            from given, promise(
+                given.units, given.conversions,
+                for_metric := 'conversion', for_kind := given.kind, has_control := given.has_control
+            ) as macro, arm_estimates as stored
+            where (stored.experiment, metric, arm) = (given.experiment, 'conversion', names[position])
+        """).fetchall()
+    assert len(rows) > 25
+    for macro, stored in rows:
+        names = ["observed_lift", "estimate", *PROMISE]
+        assert [macro[name] for name in names] == pytest.approx([stored[name] for name in names], abs=2e-4)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ("promise([100, 100], [5, 9])", "several metrics"),
+        ("promise([100, 100], [5, 9], for_metric := 'clicks')", "no prior"),
+        ("promise([100, 100], [5], for_metric := 'conversion')", "one length"),
+        ("promise([100, 100], [5, 150], for_metric := 'conversion')", "between zero and the units"),
+        ("promise([100, 0], [5, 0], for_metric := 'conversion')", "positive units"),
+        ("promise_means([9, 9], [2, 3], [1, null], for_metric := 'revenue')", "variance"),
+    ],
+)
+def test_the_macro_refuses_what_it_cannot_answer(demo, call, message):
+    with pytest.raises(duckdb.Error, match=message):
+        demo.sql(f"from {call}").fetchall()
+
+
+def test_with_no_history_the_command_uses_the_hybrid_and_says_so(tmp_path, built):
+    best, other = promise(tmp_path, "arm,units,conversions\ncontrol,10000,500\na,10000,570\nb,10000,575\n")
+    assert (best["arm"], best["method"], best["prob_better"]) == ("b", "hybrid", None)
+    assert best["observed_lift"] == pytest.approx(0.15)
+    assert best["promised_low"] < best["promised_lift"] < 0.12
+    assert "hybrid" in best["sentence"] and "no history" in best["sentence"]
+    assert other["promised_lift"] is None
+    stored = fetch(built(tmp_path / "new.csv", select="arm_estimates").table("arm_estimates"))[2]
+    assert [stored[name] for name in PROMISE] == pytest.approx([best[name] for name in PROMISE])
+
+
+def test_a_prior_for_another_metric_is_not_borrowed(tmp_path, lower_history):
+    (row,) = promise(tmp_path, "arm,units,conversions\ncontrol,9000,500\na,9000,570\n", "--history", lower_history)
+    assert row["method"] == "hybrid"
+    assert "too little history" in row["sentence"]
+
+
+def test_a_zero_baseline_gets_no_relative_lift(tmp_path):
+    (row,) = promise(tmp_path, "arm,units,conversions\ncontrol,1000,0\na,1000,10\n")
+    assert row["observed_lift"] is None and row["promised_lift"] is None
+    assert "too near zero" in row["sentence"]
+
+
+def test_negative_means_keep_their_sign(tmp_path):
+    (row,) = promise(tmp_path, "arm,units,mean,sd\ncontrol,1000,-10,3\na,1000,-5,3\n")
+    assert row["promised_lift"] == pytest.approx(0.5)
+
+
+def test_the_command_refuses_what_it_cannot_use(tmp_path):
+    assert "two arms" in promise(tmp_path, "arm,units,conversions\ncontrol,1,0\na,1,1\n")
+    assert "150" in promise(tmp_path, "arm,units,conversions\ncontrol,100,150\na,100,1\n")
+    assert "There is no" in promise(tmp_path, "arm,units,conversions\ncontrol,90,5\na,90,9\n", "--history", tmp_path)
+
+
+def test_twymans_law_flags_a_tripled_rate_and_nothing_else():
+    assert promises.twyman("normal", 500, planted=1, factor=3, seed=3) == {"found": 1, "false": 0}
+
+
+def test_on_upworthy_the_estimator_is_unbiased_and_leads_the_league(upworthy):
+    league = {(row["slice"], row["estimator"]): row for row in fetch(upworthy.table("league"))}
+    ours = league["all", "overlift"]
+    assert abs(ours["relative_bias"]) < 0.005
+    assert abs(league["significant", "overlift"]["relative_bias"]) < 0.015
+    assert ours["excess_mse"] < 0.85 * league["all", "beta_binomial"]["excess_mse"]
+    assert ours["error_ratio"] < 0.51
+    for core in fetch(upworthy.table("estimators")):
+        assert league[core["slice"], core["estimator"]]["excess_mse"] == pytest.approx(core["excess_mse"])
