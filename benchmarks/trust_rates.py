@@ -185,9 +185,11 @@ def stretches(random: Generator, histories: int = 20, size: int = 500) -> None:
                 "conversions": random.binomial(units, 0.05),
             }
         )
-        with tempfile.TemporaryDirectory() as folder:
-            with open_history(overlift.build(rows, folder, select="failure_stretches")) as history:
-                flagged[is_broken].append(len(history.table("failure_stretches")) > 0)
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            open_history(overlift.build(rows, folder, select="failure_stretches")) as history,
+        ):
+            flagged[is_broken].append(len(history.table("failure_stretches")) > 0)
     print(
         f"| `failure_stretch` | {sum(flagged[False])} of {histories} histories | no p-value "
         f"| half of 30 days' tests lose 4% | {np.mean(flagged[True]):.0%} of {histories} |"

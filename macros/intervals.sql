@@ -3,12 +3,16 @@ create macro t_95(freedom) as 1.959963984540054 + (
     2.372271 + (2.822499 + (2.555850 + 1.589535 / freedom) / freedom) / freedom
 ) / nullif(freedom, 0);
 
+-- How many standard errors a 95% interval over so many experiments needs. Their totals are skewed, so Student's t
+-- is widened by the Edgeworth term of a Studentised mean, at a skewness of 1.5.
+create macro skewed_t_95(experiments) as t_95(experiments - 1) * (1 + 2.4 / experiments);
+
 -- One end of Wilson's interval for a rate: z is -1.96 for the low end of a 95% interval, 1.96 for the high.
-create macro wilson_limit(rate, units, z) as if(
-    rate = cast(z > 0 as integer),
-    rate,
-    (rate + z * z / (2 * units) + z * sqrt(rate * (1 - rate) / units + pow(z / (2 * units), 2))) / (1 + z * z / units)
-);
+create macro wilson_limit(rate, units, z) as case
+    when rate = cast(z > 0 as integer) then rate
+    else (rate + z * z / (2 * units) + z * sqrt(rate * (1 - rate) / units + pow(z / (2 * units), 2)))
+        / (1 + z * z / units)
+end;
 
 -- One end (side -1 or 1) of the interval for top / bottom, from their margins, for a clearly positive bottom.
 -- With symmetric margins it is Fieller's interval; with Wilson's, that of Donner and Zou (2012).
@@ -37,7 +41,7 @@ create macro clustered_error(top, bottom) as sqrt(
 
 -- Aggregate, over one row an experiment: one end (side -1 or 1) of the 95% interval for sum(top) / sum(bottom).
 create macro clustered_limit(top, bottom, side) as safe_divide(sum(top), sum(bottom))
-+ side * t_95(count(*) filter (where bottom != 0) - 1) * clustered_error(top, bottom);
++ side * skewed_t_95(count(*) filter (where bottom != 0)) * clustered_error(top, bottom);
 
 -- Aggregate: as clustered_limit, for a share. It is Wilson's interval at the number of independent trials that
 -- would be as precise, so it stays within 0 and 1 and has a width even with no hits.
@@ -51,7 +55,7 @@ create macro clustered_share_limit(hits, trials, side) as list_transform(
     ],
     lambda it: wilson_limit(
         it.share,
-        if(it.error > 1e-9, it.share * (1 - it.share) / pow(it.error, 2), it.clusters),
+        case when it.error > 1e-9 then it.share * (1 - it.share) / pow(it.error, 2) else it.clusters end,
         side * t_95(it.clusters - 1)
     )
 )[1];

@@ -1,5 +1,8 @@
 -- Aggregate: the mean over all the units of disjoint groups.
-create macro pooled_mean(units, mean) as if(count(*) = 1, any_value(mean), sum(units * mean) / sum(units));
+create macro pooled_mean(units, mean) as case
+    when count(*) = 1 then any_value(mean)
+    else sum(units * mean) / sum(units)
+end;
 
 -- Aggregate: the sample covariance of x and y over all the units of disjoint groups; a variance if x is y.
 -- NULL if that of any group of two units or more is unknown.
@@ -22,7 +25,9 @@ create macro mean_of_rest(units, mean, part_units, part_mean) as (units * mean -
 / (units - part_units);
 
 -- The squared standard error of a mean, without bias. A NULL variance means that it is a conversion rate.
-create macro mean_noise(units, mean, variance) as coalesce(variance / units, mean * (1 - mean) / greatest(units - 1, 1));
+create macro mean_noise(units, mean, variance) as coalesce(
+    variance / units, mean * (1 - mean) / greatest(units - 1, 1)
+);
 
 -- A mean pulled towards an average by a prior that is worth `concentration` units.
 create macro shrunk_mean(mean, units, average, concentration) as (units * mean + concentration * average)

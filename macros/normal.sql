@@ -12,13 +12,16 @@ create macro normal_tail(z) as list_transform(
                 + {{ '%.17e' % (2.718281828459045 ** -node) }} / (x * x + {{ '%.6e' % node }})
                 {% endfor %}
             )
-            + if(x < 2 * pi(), 1 / (exp(4 * pi() * x) + 1), 0)
+            + case when x < 2 * pi() then 1 / (exp(4 * pi() * x) + 1) else 0 end
     end
 )[1];
 
 -- The standard normal distribution function.
 create macro normal_cdf(z) as list_transform(
-    [cast(z as double)], lambda point: cast(point > 0 as double) + if(point > 0, -1, 1) * normal_tail(point)
+    [cast(z as double)], lambda point: cast(point > 0 as double) + case
+        when point > 0 then -1
+        else 1
+    end * normal_tail(point)
 )[1];
 
 -- The standard normal density.

@@ -22,11 +22,10 @@ create macro plan_sizes(
             planned_lift,
             detectable_lift(baseline, variance, control_fixed, treatment_fixed, critical_z, planned_power, direction)
         ) as lift,
-        if(
-            planned_lift is null or planned_units is null,
-            planned_power,
-            power_at(baseline, variance, direction * planned_lift, control_fixed, treatment_fixed, critical_z)
-        ) as power,
+        case
+            when planned_lift is null or planned_units is null then planned_power
+            else power_at(baseline, variance, direction * planned_lift, control_fixed, treatment_fixed, critical_z)
+        end as power,
         -- Rounding error must not add a unit to a size that was given.
         ceil(control_fixed * inflation - 1e-6) as control_units,
         ceil(treatment_fixed * inflation - 1e-6) as treatment_units,
@@ -54,11 +53,10 @@ create macro plan_outlook(centres, spreads, weights, lift_error, critical_z) as 
     false_wins as (
         select
             sum(
-                weight * if(
-                    spread = 0,
-                    if(centre <= 0, 1 / 200, 0),
-                    step * normal_density((true_lift - centre) / spread) / spread
-                ) * normal_cdf(true_lift / lift_error - critical_z)
+                weight * case
+                    when spread = 0 then case when centre <= 0 then 1 / 200 else 0 end
+                    else step * normal_density((true_lift - centre) / spread) / spread
+                end * normal_cdf(true_lift / lift_error - critical_z)
             ) as chance
         from (select *, lowest + step * (unnest(range(200)) + 0.5) as true_lift from tails) as grid
     ),
@@ -77,6 +75,6 @@ create macro plan_outlook(centres, spreads, weights, lift_error, critical_z) as 
         greatest(wins.chance - false_wins.chance, 0) as chance_of_real_win,
         safe_divide(apparent, wins.chance) as apparent_lift_of_win,
         safe_divide(actual, wins.chance) as real_lift_of_win,
-        if(actual > 0, apparent / actual, null) as exaggeration
+        case when actual > 0 then apparent / actual end as exaggeration
     from wins
     cross join false_wins;

@@ -44,15 +44,15 @@ create macro units_needed(baseline, variance, lift, ratio, critical_z, power) as
 
 -- The size of the lift at which power_at is exactly `power`: a rise, or with direction -1 a fall. NULL where a rate
 -- has no room for it. Bisection on power_z comes within the far tail's millionth, and a Newton step closes that.
-create macro detectable_lift(  -- noqa: PRS
+create macro detectable_lift(
     baseline, variance, control_units, treatment_units, critical_z, power, direction
-) as list_transform(
+) as list_transform(  -- noqa: PRS
     [
         {
             'wanted': normal_quantile(power),
             'most': least(
                 100 * textbook_lift(baseline, variance, control_units, treatment_units, critical_z, power),
-                case when variance is null then if(direction > 0, safe_divide(1, baseline) - 1, 1) end
+                case when variance is null then case when direction > 0 then safe_divide(1, baseline) - 1 else 1 end end
             )
         }
     ],

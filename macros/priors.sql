@@ -24,7 +24,7 @@ create macro steady_errors(units, means, variances) as list_transform(
 )[1];
 
 -- The lift that a sum of ln(1 + lift) comes to; NULL where that is too large for a double.
-create macro compounded(log_total) as if(log_total < 700, exp(log_total) - 1, null);
+create macro compounded(log_total) as case when log_total < 700 then exp(log_total) - 1 end;
 
 -- ln(sum(exp(x))) over a list, without overflow.
 create macro log_sum_exp(logs) as list_transform(
@@ -37,22 +37,28 @@ create macro lift_cdf(parts, x) as list_sum(
         parts,
         lambda part: part.weight * normal_cdf(
             (x * abs(part.reference) - part.gap) / sqrt(
-                greatest(part.gap_variance + x * (x * part.reference_variance - 2 * sign(part.reference) * part.covariance), 1e-24)
+                greatest(
+                    part.gap_variance + x * (x * part.reference_variance - 2 * sign(part.reference) * part.covariance),
+                    1e-24
+                )
             )
         )
     )
 );
 
 -- The two ends of a lift's 95% interval, by bisection on a scale that is fine near zero.
-create macro lift_interval(posterior) as list_transform(  -- noqa: PRS
+create macro lift_interval(posterior) as list_transform(
     [posterior],
     lambda parts: list_transform(
         [0.025, 0.975],
         lambda chance: round(
             sinh(
-                list_reduce(
-                    range(1, 33)::double[],
-                    lambda guess, step: guess + if(lift_cdf(parts, sinh(guess)) < chance, 8, -8) / pow(2, step),
+                list_reduce(  -- noqa: LT01
+                    range(1, 33)::double[],  -- noqa: PRS
+                    lambda guess, step: guess + case
+                        when lift_cdf(parts, sinh(guess)) < chance then 8
+                        else -8
+                    end / pow(2, step),
                     0::double
                 )
             ),

@@ -40,7 +40,8 @@ given as (
     select
         unnest(generate_series(1, len(units))) as arm,
         unnest(means) * direction as mean,
-        unnest(steady_errors(units::double[], means::double[], variances::double[])) as standard_error,
+        unnest(steady_errors(cast(units as double[]), cast(means as double[]), cast(variances as double[])))
+            as standard_error,
         unnest(units) / list_sum(units) as traffic
     from checked
 ),
@@ -51,7 +52,7 @@ scaled as (
         greatest(abs(sum(traffic * mean) over ()), 3 * sqrt(sum(pow(traffic * standard_error, 2)) over ())) as size,
         mean / size as y,
         pow(standard_error / size, 2) as noise,
-        if(has_control, cast(arm = 1 as double), traffic) as share
+        case when has_control then cast(arm = 1 as double) else traffic end as share
     from given
 ),
 
@@ -71,9 +72,15 @@ cells as (
         scaled.*, component, weight, control_y, control_noise,
         shared is null and fits_grid as is_alone,
         prior_stretch(shape.size, typical_baseline, elasticity) as stretch,
-        if(has_control and arm > 1, centre * stretch, 0) as prior_mean,
+        case when has_control and arm > 1 then centre * stretch else 0 end as prior_mean,
         pow(spread * stretch, 2)
-        * if(has_control, if(arm = 1, coalesce(shared, 0), 1 - coalesce(shared, 0)), 0.5) as prior_variance,
+        * case
+            when has_control then case
+            when arm = 1 then coalesce(shared, 0)
+            else 1 - coalesce(shared, 0)
+        end
+            else 0.5
+        end as prior_variance,
         1 / (noise + prior_variance) as precision,
         noise * precision as pull
     from scaled cross join prior cross join shape
@@ -153,7 +160,11 @@ independent as (
 
 parts as materialized (
     select *, exp(log_weight - log_sum_exp(list(log_weight) over (partition by arm))) as weight
-    from (from linked union all by name from independent)
+    from (
+        from linked
+        union all by name
+        from independent
+    )
     where arm > 1 or not has_control
 ),
 
@@ -162,7 +173,10 @@ posteriors as materialized (
         arm,
         sum(weight * (reference + gap)) as estimate,
         sum(weight * gap / greatest(abs(reference), 1e-6)) as lift,
-        sum(if(gap_variance > 1e-24, weight * normal_cdf(gap / sqrt(gap_variance)), 0)) as prob_better,
+        sum(case
+            when gap_variance > 1e-24 then weight * normal_cdf(gap / sqrt(gap_variance))
+            else 0
+        end) as prob_better,
         lift_interval(
             list(struct_pack(weight, gap, reference, gap_variance, covariance, reference_variance))
             filter (where weight > 1e-7)
@@ -177,7 +191,12 @@ intervals as (
         -- No history can rule out effects below its resolution, so no interval claims to.
         1.959964 / sqrt(1 / pow(smallest, 2) + 1 / (noise + baseline_noise)) as narrowest,
         greatest(narrowest - (ends[2] - ends[1]) / 2, 0) as widening,
-        if(abs(observed_baseline) > if(variances[1] is null, 0, 3 * sqrt(baseline_noise)), direction, null) as way,
+        case
+            when abs(observed_baseline) > case
+            when variances[1] is null then 0
+            else 3 * sqrt(baseline_noise)
+        end then direction
+        end as way,
         [way * least(ends[1] - widening, lift), way * greatest(ends[2] + widening, lift)] as signed_ends
     from posteriors
     inner join scaled using (arm)

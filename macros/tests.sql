@@ -14,7 +14,8 @@ create macro gap_error(units, mean, variance, other_units, other_mean, other_var
 -- The Welch-Satterthwaite degrees of freedom of a difference in means.
 create macro welch_freedom(units, variance, other_units, other_variance) as safe_divide(
     pow(variance / units + other_variance / other_units, 2),
-    pow(variance / units, 2) / greatest(units - 1, 1) + pow(other_variance / other_units, 2) / greatest(other_units - 1, 1)
+    pow(variance / units, 2) / greatest(units - 1, 1)
+    + pow(other_variance / other_units, 2) / greatest(other_units - 1, 1)
 );
 
 -- The z-score of one rate against another, accurate in the tails even when conversions are few: the signed root
@@ -28,7 +29,10 @@ create macro likelihood_z(units, rate, other_units, other_rate) as list_transfor
                 0
                 {% for side in ['', 'other_'] %}
                 {% for seen, expected in [(side ~ 'rate', 'pooled'), ('(1 - ' ~ side ~ 'rate)', '(1 - pooled)')] %}
-                + if({{ seen }} > 0, {{ seen }} * ln({{ seen }} / {{ expected }}) * {{ side }}units, 0)
+                + case
+                    when {{ seen }} > 0 then {{ seen }} * ln({{ seen }} / {{ expected }}) * {{ side }}units
+                    else 0
+                end
                 {% endfor %}
                 {% endfor %}
             )
@@ -39,12 +43,13 @@ create macro likelihood_z(units, rate, other_units, other_rate) as list_transfor
 
 -- The least variance that a test gives an arm. A small arm that missed the rare large values understates its own
 -- variance, and beside a larger arm Welch's test then rejects too often. So there none is taken below the pooled one.
-create macro variance_floor(pooled_variance, fewest_units, most_units, skew) as if(
-    skew > 2 and most_units > 1.25 * fewest_units and fewest_units < 355 * skew * skew, pooled_variance, 0
-);
+create macro variance_floor(pooled_variance, fewest_units, most_units, skew) as case
+    when skew > 2 and most_units > 1.25 * fewest_units and fewest_units < 355 * skew * skew then pooled_variance
+    else 0
+end;
 
 -- Sidak's correction: the chance that any of several tests reaches p. A fraction of tests undoes it.
-create macro sidak(p, tests) as if(p < 1e-9 or tests = 1, p * tests, 1 - pow(1 - p, tests));
+create macro sidak(p, tests) as case when p < 1e-9 or tests = 1 then p * tests else 1 - pow(1 - p, tests) end;
 
 -- The |z| at which the mixture SPRT stops, when it mixes a normal of this width over the difference.
 -- Stopping there at any time has a false positive rate under alpha (Johari, Koomen, Pekelis and Walsh, 2017).
@@ -55,7 +60,7 @@ create macro msprt_bound(standard_error, width, alpha) as sqrt(
 -- The position of the best of some means: the highest, or with direction -1 the lowest.
 -- A whole number, luck, settles a tie.
 create macro best_position(means, direction, luck) as list_transform(
-    [if(direction > 0, list_max(means), list_min(means))],
+    [case when direction > 0 then list_max(means) else list_min(means) end],
     lambda best: list_transform(
         [list_filter(generate_series(1, len(means)), lambda place: means[place] = best)],
         lambda tied: tied[cast(luck % cast(len(tied) as ubigint) as integer) + 1]

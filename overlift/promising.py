@@ -55,7 +55,7 @@ def promise(export: Sequence[Any], history: Path | None, settings: Settings) -> 
 
 
 def _rows(export: Sequence[Any], history: Path | None, settings: Settings) -> list[Row]:
-    with tempfile.TemporaryDirectory() as name, closing(database.connect(Path(name))) as connection:
+    with tempfile.TemporaryDirectory() as name, database.writing(Path(name)) as connection:
         source = sources.load(connection, export, settings, Path(name))
         graph = Graph(settings=source.settings, source=source, folder=Path(name))
         database.create_macros(connection)

@@ -34,7 +34,7 @@ def promise(tmp_path, text, *options):
 
 @pytest.mark.parametrize("world", ["no effects", "normal", "heavy-tailed", "mostly null"])
 def test_intervals_cover_shipped_winners_and_chances_are_calibrated(world):
-    found = promises.measure(promises.simulate(world, 4000, seed=11))
+    found = promises.measure(promises.simulate(world, 500, 8, seed=11))
     assert found["shipped"] > 60
     assert found["coverage"] >= 0.93
     assert found["width_ratio"] <= 1
@@ -66,7 +66,7 @@ def test_the_command_repeats_arm_estimates_and_takes_the_historys_direction(reve
 @pytest.mark.parametrize("source", ["demo", "upworthy"])
 def test_the_macro_repeats_arm_estimates_without_python(source, request):
     results = request.getfixturevalue(source)
-    (file,) = results.sql("select path from duckdb_databases() where database_name = 'results'").fetchone()
+    ((file,),) = results.sql("select path from duckdb_databases() where database_name = 'results'").fetchall()
     with duckdb.connect(file, read_only=True) as plain:
         rows = plain.sql("""
             with given as (

@@ -9,9 +9,13 @@ create macro split_p(units, shares, plan) as chi_square_tail(
     split_statistic(units, shares, plan), greatest(len(list_filter(plan, lambda share: share > 0)) - 1, 1)
 );
 
--- Shares as people write them: 52.1/47.9.
-create macro split_words(shares) as array_to_string(
-    list_transform(shares, lambda share: printf('%g', round(100 * share, 1))), '/'
+-- Shares as people write them: 52.1/47.9. A small gap can be a fault in a large test, so more units show more digits.
+create macro split_words(shares, units := 0) as array_to_string(
+    list_transform(
+        shares,
+        lambda share: printf('%g', round(100 * share, 1 + cast(units > 1e5 as integer) + cast(units > 1e7 as integer)))
+    ),
+    '/'
 );
 
 -- A mean against its baseline: +12.3%, or the plain difference where the baseline is too near zero.

@@ -3,7 +3,13 @@
 create macro noisy_mean(mean, units, variance, noise) as coalesce(
     mean + noise * sqrt(variance / units),
     least(
-        greatest(round(units * mean + noise * sqrt(units * greatest(mean * (1 - mean), 0)) + (1 - 2 * mean) * (noise * noise - 1) / 6), 0),
+        greatest(
+            round(
+                units * mean + noise * sqrt(units * greatest(mean * (1 - mean), 0))
+                + (1 - 2 * mean) * (noise * noise - 1) / 6
+            ),
+            0
+        ),
         units
     ) / units
 );

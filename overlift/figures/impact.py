@@ -1,6 +1,7 @@
 """Claimed against honest impact, over time."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import plotnine as p9
 
@@ -9,7 +10,7 @@ from overlift.tables import Tables
 from overlift.wording import lift, number
 
 
-def _numbers(breaks: Sequence[float]) -> list[str]:
+def _numbers(breaks: Sequence[Any]) -> list[str]:
     return [number(value, 1) for value in breaks]
 
 
@@ -27,7 +28,7 @@ def impact_over_time(t: Tables) -> p9.ggplot | None:
     total = "Compounded lift" if compounds else "Gain"
     if not compounds and t.rows("metrics")[0]["is_binary"]:
         total = "Gain in conversions"
-    return (
+    plot: p9.ggplot = (
         chart(
             months,
             p9.aes("month"),
@@ -43,3 +44,4 @@ def impact_over_time(t: Tables) -> p9.ggplot | None:
         + p9.scale_x_datetime(date_labels="%b\n%Y")
         + p9.scale_y_continuous(labels=percents if compounds else _numbers)
     )
+    return plot

@@ -15,7 +15,7 @@ def league(t: Tables) -> p9.ggplot | None:
     rows = t.frame("league", slice="all")
     rows["name"], rows["is_ours"] = in_order(rows.estimator, reverse=True), rows.estimator == "overlift"
     is_clear = ours["error_ratio_high"] < 1
-    return (
+    plot: p9.ggplot = (
         chart(
             rows,
             p9.aes("error_ratio", "name", color="is_ours"),
@@ -33,6 +33,7 @@ def league(t: Tables) -> p9.ggplot | None:
         + p9.scale_x_continuous(labels=percents)
         + p9.expand_limits(x=0)
     )
+    return plot
 
 
 @figure("calibration")
@@ -47,7 +48,7 @@ def calibration(t: Tables) -> p9.ggplot:
             points,
             p9.aes("lift", "held_out_lift", color="claim"),
             title=f"Held-out traffic matches the promise in {kept} of {len(bands)} groups of winners",
-            subtitle="Winners grouped by the lift promised, with 95% intervals. On the dashed line, a claim is exactly kept.",
+            subtitle="Winners grouped by the lift promised, with 95% intervals. On the dashed line, a claim holds.",
             x="Lift, as judged from the half that picked the winner",
             y="Lift on the held-out half",
         )

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
@@ -36,7 +35,7 @@ def build_draft(
     is_copied = bool(history and (old.theirs or select))
     if is_copied:
         carry.copy_database(folder.path / DATABASE, folder.draft)
-    with closing(database.connect(folder.workspace, folder.draft / DATABASE)) as connection:
+    with database.writing(folder.workspace, folder.draft / DATABASE) as connection:
         source = sources.load(connection, inputs, settings, folder.workspace)
         run = _describe_run(source)
         graph = Graph(own_models, settings=source.settings, source=source, folder=folder.path, run=run)

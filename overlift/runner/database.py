@@ -1,14 +1,18 @@
 """The connection that a build works in: scratch tables in memory, stored ones in `results`."""
 
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import duckdb
 
 from overlift import udfs
+from overlift.errors import Refusal
 from overlift.runner.macros import read_macros
 from overlift.runner.templates import literal
 
 OLDEST_READER = "v1.4.0"
+DISK_FAULTS = (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException)
 
 
 def connect(workspace: Path, results: Path | str = ":memory:") -> duckdb.DuckDBPyConnection:
@@ -22,6 +26,16 @@ def connect(workspace: Path, results: Path | str = ":memory:") -> duckdb.DuckDBP
     connection.execute(f"set global timezone = 'UTC'; attach {literal(results)} as results")
     udfs.register(connection)
     return _configure(connection)
+
+
+@contextmanager
+def writing(workspace: Path, results: Path | str = ":memory:") -> Iterator[duckdb.DuckDBPyConnection]:
+    """A build's connection. A disk that fills at any point of the build is a refusal."""
+    try:
+        with closing(connect(workspace, results)) as connection:
+            yield connection
+    except DISK_FAULTS as error:
+        raise Refusal(f"The build could not be written: {error}. Free some space, or use another --out.") from error
 
 
 def cursor(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:

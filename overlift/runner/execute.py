@@ -69,8 +69,8 @@ class Execution:
         model, started = self.graph[name], time.perf_counter()
         try:
             self.outcomes[name] = self._materialise(model, cursor or self.connection)
-        except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
-            raise Refusal(f"Could not build {name}: {error}") from error
+        except database.DISK_FAULTS:
+            raise
         except duckdb.Error as error:
             raise Refusal(f"{model.path} failed: {error}\n\nThe query:\n{model.sql}") from error
         log.debug("%6.2f s  %s", time.perf_counter() - started, name)

@@ -8,7 +8,7 @@ from typing import Any
 
 from overlift.errors import Refusal
 from overlift.runner import templates
-from overlift.runner.model import Model, interval_note
+from overlift.runner.model import Model, usual_note
 
 
 class Graph:
@@ -61,7 +61,7 @@ class Graph:
                 return model.notes[column]
             seen = {each.name for each in nearest_first}
             nearest_first += [self[ref] for ref in model.refs if ref not in seen]
-        return interval_note(column)
+        return usual_note(column)
 
     def _find(self, root: Path, label: str) -> None:
         if not root.is_dir():
@@ -91,6 +91,6 @@ class Graph:
         self._refs.append(name)
         return templates.identifier(name)
 
-    def _refs_in(self, folder: str) -> list[str]:
+    def _refs_in(self, *folders: str) -> list[str]:
         files = self._files.values()
-        return [self._ref(file.stem) for file, _ in files if file.parent.match(folder)]
+        return [self._ref(file.stem) for file, _ in files if any(map(file.parent.match, folders))]

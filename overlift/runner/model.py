@@ -10,6 +10,7 @@ from overlift.errors import Refusal
 STORED_KINDS = ("table", "finding")
 KINDS = (*STORED_KINDS, "scratch", "view", "audit", "need")
 _NOTE = re.compile(r"([a-z_][a-z0-9_]*): (.+)")
+_KEYS = {"experiment": "the experiment's id, as text", "metric": "the metric's name", "arm": "the arm's name, as text"}
 _INTERVAL_END = re.compile(r"(.+)_(low|high)")
 
 
@@ -64,7 +65,7 @@ class Model:
             )
 
 
-def interval_note(column: str) -> str | None:
-    """The note of a column such as lift_low, which needs none of its own."""
+def usual_note(column: str) -> str | None:
+    """The note of a column that needs none of its own: a key, or an interval's end such as lift_low."""
     end = _INTERVAL_END.fullmatch(column)
-    return end and f"the {end[2]} end of the 95% interval for {end[1]}"
+    return f"the {end[2]} end of the 95% interval for {end[1]}" if end else _KEYS.get(column)

@@ -99,7 +99,10 @@ def _read_workbook(file: File, is_header: IsHeader) -> Table:
 
     try:
         with load_workbook(file.path) as book:
-            cells = {name: book.get_sheet_by_name(name).to_python(False) for name in book.sheet_names}
+            cells = {
+                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
+                for name in book.sheet_names
+            }
     except CalamineError as error:
         raise Refusal(f"{file} can't be read as a workbook: {error}") from error
     sheets = {name: [list(map(_as_text, row)) for row in rows] for name, rows in cells.items() if rows}

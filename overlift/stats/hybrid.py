@@ -17,7 +17,7 @@ _normal = NormalDist()
 
 @dataclass(frozen=True)
 class Winner:
-    """The best of an experiment's treatments, at `position` (from 1). Higher means are better, and a control is first."""
+    """The best of an experiment's treatments, at `position` (from 1). Higher is better; a control is first."""
 
     has_control: bool
     units: list[float]

@@ -75,10 +75,10 @@ def _invert(keys: Keys, units: Counts, fewer: Counts, more: Counts, replicates: 
             if not going.any():
                 break
             keep = np.flatnonzero(going)
-            walking, below, highest, chance, fewer, more, rest = (
-                each[keep] for each in (walking, below, highest, chance, fewer, more, rest)
+            below, highest, chance, fewer, more, rest = (
+                each[keep] for each in (below, highest, chance, fewer, more, rest)
             )
-            targets, steps = targets.take(keep, axis=1), steps.take(keep, axis=1)
+            walking, targets, steps = walking.take(keep), targets.take(keep, axis=1), steps.take(keep, axis=1)
         steps += (targets > below).view(np.uint8)
         chance *= (fewer - count) * (more - count) / ((count + 1) * (rest + (count + 1)))
         below += chance

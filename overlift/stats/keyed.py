@@ -41,6 +41,6 @@ def spread_uniforms(keys: Keys, replicates: int) -> NDArray[np.float64]:
 
 
 def _as_fractions(bits: Keys) -> NDArray[np.float64]:
-    numbers = (bits >> np.uint64(12)).view(np.int64) + 0.5
+    numbers: NDArray[Any] = (bits >> np.uint64(12)).view(np.int64) + 0.5
     numbers *= 2.0**-52
     return numbers

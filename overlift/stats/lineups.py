@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
+Floats = NDArray[Any]  # Double precision, or single where that is enough.
 
 EXCHANGEABLE = 0.5  # With half of a gap's variance on each side, no arm is special.
 CHUNK = 30_000  # Arms times components at a time: few enough to stay in the processor's cache.

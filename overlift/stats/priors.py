@@ -43,7 +43,7 @@ class _Evidence:
 
     def best_fit(self) -> float:
         flat = np.full(len(self.likelihood), 1 / len(self.likelihood))
-        weight = _refine(self.likelihood, self.worth, flat, 1, 30)
+        weight = _refine(self.likelihood, self.worth, flat, 1, steps=30)
         return float(self.worth @ (np.log(weight @ self.likelihood) + self.log_scale))
 
 
@@ -57,7 +57,7 @@ def fit_priors(lineups: Lineups, kinds: NDArray[np.int64]) -> dict[int, Prior]:
     weights = {-1: _refine(evidence.likelihood, evidence.worth, smooth, SMOOTH_WORTH)}
     for kind in np.unique(kinds[kinds >= 0]):
         own = kinds[evidence.rows] == kind
-        weights[int(kind)] = _refine(evidence.likelihood[:, own], evidence.worth[own], weights[-1], SMOOTH_WORTH)
+        weights[int(kind)] = _refine(evidence.likelihood[:, own], evidence.worth[own], weights[-1], SMOOTH_WORTH, 0.3)
     links = _fit_links(_first(blocks, SAMPLE // 4), _pruned(components, weights[-1]))
     return {kind: _linked_by(_pruned(components, weight), links) for kind, weight in weights.items()}
 
@@ -72,7 +72,7 @@ def fit_normal_prior(lineups: Lineups) -> Prior:
         normals = Prior(np.full(60, centre), spread, np.full(60, EXCHANGEABLE), np.ones(60))
         evidence = _Evidence(blocks, normals)
         best = normals.only(np.arange(60) == (np.log(evidence.likelihood) @ evidence.worth).argmax())
-        centre = np.average(gaps, weights=1 / (variances + best.spread**2))
+        centre = float(np.average(gaps, weights=1 / (variances + best.spread**2)))
     return best
 
 
@@ -152,9 +152,15 @@ def _smooth_fit(evidence: _Evidence, components: Prior) -> Floats:
     return np.asarray(normalised(fits + np.log(odds))[0] @ candidates)
 
 
-def _refine(likelihood: Floats, worth: Floats, start: Floats, start_worth: float, steps: int = 60) -> Floats:
-    """Expectation-maximisation of mixture weights, with `start` counting as `start_worth` more rows."""
-    weight = start = np.maximum(start, 1e-9)
+def _refine(
+    likelihood: Floats, worth: Floats, start: Floats, start_worth: float, stir: float = 0, steps: int = 60
+) -> Floats:
+    """Expectation-maximisation of mixture weights, with `start` counting as `start_worth` more rows.
+
+    A weight near zero is slow to grow, so `stir` spreads that share of them evenly before the first step.
+    """
+    start = np.maximum(start, 1e-9)
+    weight = (1 - stir) * start + stir / len(start)
     for _ in range(steps):
         seen = weight * (likelihood @ (worth / (weight.astype(np.float32) @ likelihood)))
         weight = (seen + start_worth * start) / (worth.sum() + start_worth)

@@ -22,6 +22,6 @@ def sequential_bounds(
 
     remembered = cache(bounds)
     columns = (column.to_pylist() for column in (family, parameter, alpha, sided, fractions))
-    rows = [remembered(*rule, tuple(looks)) if looks else [] for *rule, looks in zip(*columns, strict=True)]
+    rows = [remembered(*rule, tuple(looks)) if looks else np.empty(0) for *rule, looks in zip(*columns, strict=True)]
     lists = as_lists(np.concatenate(rows), np.array([len(row) for row in rows]))
     return pc.if_else(fractions.is_valid(), lists, pa.nulls(len(lists), lists.type))

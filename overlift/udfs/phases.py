@@ -12,7 +12,7 @@ def find_phases(series: pa.ChunkedArray, levels: pa.ChunkedArray) -> pa.Array:
     from overlift.stats.phases import phases
 
     found = [
-        phases(np.array(counts), level) if counts else []
+        list(phases(np.array(counts), level)) if counts else []
         for counts, level in zip(series.to_pylist(), levels.to_pylist(), strict=True)
     ]
     return pa.array(found, pa.list_(pa.int32()))

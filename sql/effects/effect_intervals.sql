@@ -43,7 +43,8 @@ select
         when not has_control and average_margin < abs(baseline)
             then ratio_limit(arm_mean - baseline, margin_{{ own }}, abs(baseline), average_margin, 0, {{ side }})
         when has_control and other_down < abs(baseline)
-            then ratio_limit(arm_mean, arm_{{ own }}, abs(baseline), other_{{ opposite }}, 0, {{ side }}) - sign(baseline)
+            then ratio_limit(arm_mean, arm_{{ own }}, abs(baseline), other_{{ opposite }}, 0, {{ side }})
+                - sign(baseline)
     end as lift_{{ end }}{{ ',' if loop.first }}
     {% endfor %}
 from margins

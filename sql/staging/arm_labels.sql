@@ -3,7 +3,6 @@
 --
 -- @audit unsound_controls
 --
--- experiment: the experiment's id, as text
 -- arm: the arm's name, as text; the Upworthy archive has none, so its arms are numbered by their content
 -- is_control: named by the control setting, or else marked by is_control, or else called control or the like
 -- planned_share: its share of the traffic by the plan; NULL unless every arm has one, and it never changed

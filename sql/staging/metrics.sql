@@ -1,7 +1,6 @@
 -- Which metrics are analysed, and how is each to be read?
 -- One row a metric.
 --
--- metric: the metric's name
 -- direction: 1 where higher is better, -1 where lower is
 -- role: goal, driver, guardrail or data_quality
 -- is_binary: whether every unit's outcome is 0 or 1

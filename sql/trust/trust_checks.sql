@@ -7,8 +7,8 @@
 -- p_value: corrected for the arms, metrics and segments examined in this experiment, but not for the number of
 --   experiments, which the verdict allows for; NULL where the check is no statistical test
 -- detail: the evidence and, unless it passes, the likely cause and what to do
-{% for check in refs_in('trust/checks/assignment') + refs_in('trust/checks') %}
-from {{ check }}
+{% for check in refs_in('trust/checks/assignment', 'trust/checks') %}
+select * from {{ check }}
 {{ 'union all' if not loop.last }}
 {% endfor %}
 order by experiment, check_name

@@ -1,5 +1,6 @@
 """The runner: order, selection, an analyst's own models, comments and errors."""
 
+import json
 import os
 import subprocess
 import sys
@@ -108,13 +109,19 @@ def test_no_table_holds_nan_or_infinity(request, name):
     assert faulty == []
 
 
-def test_every_model_runs_on_empty_input(tmp_path):
+UNIT_ROWS = pd.DataFrame(
+    {"arm": ["control", "B"] * 4, "unit": [1, 2, 3, 4] * 2, "date": pd.Timestamp("2024-01-01"), "spend": range(8)}
+)
+
+
+@pytest.mark.parametrize("rows", [HISTORY, UNIT_ROWS], ids=["arms", "events"])
+def test_every_model_runs_on_empty_input(tmp_path, rows):
     connection = database.connect(tmp_path)
     database.create_macros(connection)
-    source = load(connection, [HISTORY], read_settings(), tmp_path)
+    source = load(connection, [rows], read_settings(), tmp_path)
     graph = Graph(settings=source.settings, source=source, folder=tmp_path)
     execution = Execution(connection, graph)
-    names = [name for name in graph.names if name not in ("run", "models", "stored_objects")]
+    names = [name for name in graph.names if name not in ("run", "models") and graph[name].is_stored]
     for name in graph.plan(names):
         model = graph[name]
         if model.is_staging and model.kind != "audit":
@@ -159,33 +166,38 @@ def test_a_partial_build_keeps_other_tables_only_while_they_are_true(tmp_path):
         assert "power" not in tables(results)
 
 
-def test_the_file_and_its_macros_work_in_a_plain_duckdb(built_once):
-    """With OLD_DUCKDB naming a folder that holds an older duckdb package, that is the one tried."""
-    script = """
-import re, sys, duckdb
+PLAIN_CLIENT = r"""
+import json, re, sys, duckdb
 results = duckdb.connect(sys.argv[1], read_only=True)
-macros = "select function_name, parameters, macro_definition from duckdb_functions() where database_name = 'results'"
 known = {name for name, in results.sql("select function_name from duckdb_functions()").fetchall()}
-for name, _, body in results.sql(macros).fetchall():
-    assert not set(re.findall(r"\\b([a-z_0-9]+)\\(", body)) & (set(sys.argv[2:]) - known), name
+bodies = results.sql("select macro_definition from duckdb_functions() where database_name = 'results'").fetchall()
+called = {name for body, in bodies for name in re.findall(r'(\w+)"?\(', re.sub("'[^']*'", "", body))}
 for name, in results.sql("show tables").fetchall():
     results.table(name).fetchall()
-print(duckdb.__version__, *results.sql("select normal_cdf(1), detectable_lift(0.05, null, 122124, 122124, 1.959964, 0.8, 1)").fetchall()[0])
+print(json.dumps({
+    "version": duckdb.__version__,
+    "unknown": sorted(name for name in called - known if name.islower() and name != "row_number"),
+    "values": [results.sql(query).fetchall()[0][0] for query in sys.argv[2:]],
+}))
 """
-    connection = duckdb.connect()
-    before = set(connection.sql("select function_name from duckdb_functions()").fetchall())
-    overlift.udfs.register(connection)
-    python_functions = [
-        name for (name,) in set(connection.sql("select function_name from duckdb_functions()").fetchall()) - before
+
+
+def test_the_file_and_its_macros_work_in_a_plain_duckdb(built_once, demo):
+    """With OLD_DUCKDB naming a folder that holds an older duckdb package, that is the one tried."""
+    queries = [
+        "select normal_cdf(1)",
+        "select detectable_lift(0.05, null, 122124, 122124, 1.959964, 0.8, 1)",
+        "select promised_lift from promise([9000, 9000, 9000], [450, 470, 520], for_metric := 'conversion')",
     ]
     old = os.environ.get("OLD_DUCKDB", "")
     run = subprocess.run(
-        [sys.executable, "-c", script, built_once("demo", "demo") / "results.duckdb", *python_functions],
+        [sys.executable, "-c", PLAIN_CLIENT, built_once("demo", "demo") / "results.duckdb", *queries],
         env=os.environ | {"PYTHONPATH": old},
         capture_output=True,
         text=True,
     )
     assert run.returncode == 0, run.stderr
-    version, cdf, lift = run.stdout.split()
-    assert version.startswith("1.4" if old else duckdb.__version__)
-    assert (float(cdf), float(lift)) == pytest.approx((0.8413447460685429, 0.05), rel=1e-5)
+    found = json.loads(run.stdout)
+    assert found["version"].startswith("1.4" if old else duckdb.__version__)
+    assert found["unknown"] == []
+    assert found["values"] == pytest.approx([0.8413447460685429, 0.05, demo.sql(queries[2]).fetchall()[0][0]], rel=1e-5)

@@ -71,4 +71,6 @@ def test_upworthys_duplicate_arms_are_overdispersed(upworthy):
 
 def test_asoss_splits_of_whole_percents_are_no_fault(asos):
     trusted = {name for (name,) in asos.table("trusted_experiments").fetchall()}
-    assert {"329386", "64dc88", "54a85a", "c3d89d"} <= trusted
+    assert {"329386", "64dc88", "c3d89d"} <= trusted
+    # Its smallest arm has 102,316 of 10,060,017 units: 5.4 standard errors over 1%.
+    assert "54a85a" not in trusted

@@ -14,7 +14,8 @@ select
     pairs.* exclude (metric, rule, sweep_width, pairs)
 from {{ ref('null_outcomes') }} as nulls
 inner join {{ ref('pair_outcomes') }} as pairs
-    on nulls.metric = pairs.metric and nulls.rule = pairs.rule and nulls.sweep_width is not distinct from pairs.sweep_width
+    on nulls.metric = pairs.metric and nulls.rule = pairs.rule
+        and nulls.sweep_width is not distinct from pairs.sweep_width
 inner join (select metric, avg(msprt_width) as width from {{ ref('shrinkage_fits') }} group by metric) as fitted
     on nulls.metric = fitted.metric
 where nulls.rule = 'msprt' and nulls.looks = 10

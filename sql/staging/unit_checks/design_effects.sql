@@ -10,7 +10,7 @@ with totals as (
         sum(value * value) as squares,
         sum(value * coalesce(denominator, 1)) as products,
         sum(pow(coalesce(denominator, 1), 2)) as base_squares
-    from {{ ref('clustered_values') }}
+    from {{ ref('unit_values') }}
     semi join (from {{ ref('cluster_designs') }} where is_clustered) using (experiment)
     where {{ ('cluster' in source.roles) | literal }}
     group by experiment, metric, arm, cluster

@@ -19,7 +19,7 @@ hashed as (
         experiment, metric, value,
         coalesce(denominator, 1) as base,
         hash_arm({{ settings.seed }}, coalesce(if(is_clustered, cluster, null), unit), 1000) as bucket
-    from {{ ref('clustered_values') }}
+    from {{ ref('unit_values') }}
     semi join largest using (experiment)
     left join (select distinct experiment, is_clustered from {{ ref('cluster_designs') }}) using (experiment)
 )

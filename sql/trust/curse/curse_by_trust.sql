@@ -1,5 +1,6 @@
 -- Is the winner's curse the same once the tests that can't be trusted are left out?
--- One row a metric, set of tests and slice, with the winner picked on half the traffic. The columns are those of `curse`.
+-- One row a metric, set of tests and slice, with the winner picked on half the traffic.
+-- The columns are those of `curse`.
 --
 -- @kind finding
 -- @needs history

@@ -15,9 +15,11 @@ with slices as (
 ),
 
 allowed as (
-    select metric, evidence, greatest(dispersion, 1) as dispersion, summary.* exclude (metric, selection_share, slice, level)
+    select metric, evidence, greatest(dispersion, 1) as dispersion,
+        summary.* exclude (metric, selection_share, slice, level)
     from ({{ curse.summary('slices') }}) as summary
-    inner join (select metric, evidence, evidence as level, dispersion from {{ ref('excess_noise') }}) using (metric, level)
+    inner join (select metric, evidence, evidence as level, dispersion from {{ ref('excess_noise') }})
+        using (metric, level)
 )
 
 select metric, 'none' as evidence, 1e0 as dispersion, * exclude (metric, tests, slice)

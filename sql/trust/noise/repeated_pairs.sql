@@ -37,7 +37,9 @@ meetings as (
     from variants as one
     inner join variants as other using (experiment, metric)
     where one.headline < other.headline and one.image is not distinct from other.image
-    qualify row_number() over (partition by experiment, metric, one.headline, other.headline order by weight desc, one.image) = 1
+    qualify row_number() over (
+        partition by experiment, metric, one.headline, other.headline order by weight desc, one.image
+    ) = 1
 )
 
 select

@@ -11,7 +11,8 @@
 -- skipped_because: if it applied to none, why
 with deciding as (
     {% for check in refs_in('trust/checks/assignment') %}
-    (select check_name from {{ check }} limit 1) {{ 'union all' if not loop.last }}
+    select any_value(check_name) from {{ check }}
+    {{ 'union all' if not loop.last }}
     {% endfor %}
 )
 

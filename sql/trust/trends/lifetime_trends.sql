@@ -23,7 +23,8 @@ contrasts as (
     -- As for segments, the effect must change both as a difference and as a lift.
     select
         experiment, metric, own.arm, own.early_days,
-        base.early_mean > 3 * sqrt(abs(base.early_noise)) and base.late_mean > 3 * sqrt(abs(base.late_noise)) as has_lift,
+        base.early_mean > 3 * sqrt(abs(base.early_noise)) and base.late_mean > 3 * sqrt(abs(base.late_noise))
+            as has_lift,
         own.early_mean - base.early_mean - own.late_mean + base.late_mean as difference_gap,
         own.early_mean * base.late_mean - own.late_mean * base.early_mean as ratio_gap,
         safe_divide(
@@ -35,7 +36,8 @@ contrasts as (
             pow(ratio_gap, 2),
             0
             {% for one, other in [('own', 'base'), ('base', 'own')] %}
-            + pow({{ other }}.late_mean, 2) * {{ one }}.early_noise + pow({{ other }}.early_mean, 2) * {{ one }}.late_noise
+            + pow({{ other }}.late_mean, 2) * {{ one }}.early_noise
+            + pow({{ other }}.early_mean, 2) * {{ one }}.late_noise
             - 2 * {{ other }}.early_mean * {{ other }}.late_mean * {{ one }}.shared_noise
             {% endfor %}
         ) as ratio_statistic,
@@ -43,7 +45,8 @@ contrasts as (
         effect_words(own.early_mean, base.early_mean, has_lift) as early_effect,
         effect_words(own.late_mean, base.late_mean, has_lift) as late_effect
     from means as own
-    inner join (from means semi join {{ ref('reference_arms') }} using (experiment, arm)) as base using (experiment, metric)
+    inner join (from means semi join {{ ref('reference_arms') }} using (experiment, arm)) as base
+        using (experiment, metric)
     where own.arm != base.arm and base.early_noise > 0 and base.late_noise > 0
 )
 
@@ -53,4 +56,5 @@ select
     is_fading,
     format('{} in a unit''s first {:.0f} days and {} after them', early_effect, early_days, late_effect) as trend
 from contrasts
-inner join (select metric, min(least(early_mean, late_mean)) >= 0 as is_positive from means group by metric) using (metric)
+inner join (select metric, min(least(early_mean, late_mean)) >= 0 as is_positive from means group by metric)
+    using (metric)

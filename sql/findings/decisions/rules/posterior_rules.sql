@@ -10,5 +10,8 @@ select
 from {{ ref('rule_deals') }}
 union all
 {% endfor %}
-select 'Promised lift above zero' as rule, lineup, replicate, if(promised_lift > 0, position, null) as position, 1 as traffic
+select
+    'Promised lift above zero' as rule, lineup, replicate,
+    if(promised_lift > 0, position, null) as position,
+    1 as traffic
 from {{ ref('rule_deals') }}

@@ -10,7 +10,7 @@ with tested as (
         format(
             '{} split {}{}',
             if(phase = 0, 'Units', format('The allocation changed. From {}, units', time_words(first_time))),
-            split_words(shares),
+            split_words(shares, units := units),
             case
                 when basis is null then ', far from any simple split'
                 when basis = 'plan' then format(' against a plan of {}', split_words(meant))
