@@ -73,21 +73,6 @@ def measure(history: pd.DataFrame, **settings: int) -> Row:
             return score(results, history)
 
 
-def twyman(world: str, experiments: int, planted: int, factor: float, seed: int) -> Row:
-    """Multiplies one treatment's rate in the first `planted` experiments, as counting events twice would."""
-    history = simulate(world, experiments, seed=seed)
-    is_planted = (history.experiment.astype(int) < planted) & (history.arm == "1")
-    rate = (history["mean"] * history.units * np.where(is_planted, factor, 1)).round() / history.units
-    counts = history[["experiment", "arm", "units"]].assign(conversions=(rate * history.units).round())
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        open_history(overlift.build(counts, folder, select="trust_checks")) as results,
-    ):
-        checks = results.table("trust_checks").filter("check_name = 'twyman' and verdict = 'warn'")
-        warned = [int(row["experiment"]) < planted for row in fetch(checks)]
-    return {"found": sum(warned), "false": len(warned) - sum(warned)}
-
-
 def main() -> None:
     for label, experiments, histories, binary, settings in [
         ("rates", 20, 100, True, {"min_experiments": 15}),
@@ -99,13 +84,6 @@ def main() -> None:
         print(f"\n{label}: {histories} histories of {experiments} experiments")
         simulated = ((world, simulate(world, experiments, histories, seed=7, binary=binary)) for world in WORLDS)
         print_rows([{"world": world} | measure(history, **settings) for world, history in simulated], "table")
-    print("\nTwyman's law: 10 histories of 500 experiments, each with one treatment's rate multiplied")
-    rows = []
-    for world in ("normal", "heavy-tailed", "mostly null"):
-        for factor in (2, 3):
-            runs = [twyman(world, 500, 1, factor, seed) for seed in range(10)]
-            rows.append({"world": world, "factor": factor} | {name: sum(run[name] for run in runs) for name in runs[0]})
-    print_rows(rows, "table")
 
 
 if __name__ == "__main__":

@@ -25,7 +25,9 @@ SUMMARY_FAULTS = {
     "one arm loses 8% in one segment": "sample_ratio_by_segment",
     "one arm loses 15% on 3 days of 14": "sample_ratio_by_period",
     "a 90/10 first week with twice the rate": "simpsons_paradox",
+    "+40% in week one, none in week two": "novelty",
     "+25% in week one, none in week two": "novelty",
+    "+40% in one segment, none in the other": "segment_effects",
     "+25% in one segment, none in the other": "segment_effects",
     "conversion +15%, the guardrail -15%": "guardrail",
     "a data-quality metric moves 15%": "data_quality",
@@ -55,7 +57,9 @@ def summaries(random: Generator, planted: list[str]) -> pd.DataFrame:
         segment,
         period,
         simpson,
+        strong_novelty,
         novelty,
+        very_uneven,
         uneven,
         guardrail,
         quality,
@@ -79,9 +83,13 @@ def summaries(random: Generator, planted: list[str]) -> pd.DataFrame:
     base = 0.05 * random.lognormal(0, 0.05, (len(fault), 14, 1, 1)) * np.array([[1.2], [0.8]]) * np.ones(shape)
     rates = {name: base.copy() for name in ("conversion", "retention", "logging")}
     is_aa = aa | ((fault == "clean") & (np.arange(len(fault)) % 5 == 0))
-    lift = np.where(is_aa | guardrail | novelty | uneven, 1, random.lognormal(0, 0.05, len(fault)))
+    lift = np.where(
+        is_aa | guardrail | novelty | strong_novelty | uneven | very_uneven, 1, random.lognormal(0, 0.05, len(fault))
+    )
     rates["conversion"][..., 1] *= lift[:, None, None]
     rates["conversion"][simpson, :7] *= 2
+    rates["conversion"][strong_novelty, :7, :, 1] *= 1.4
+    rates["conversion"][very_uneven, :, 0, 1] *= 1.4
     rates["conversion"][novelty, :7, :, 1] *= 1.25
     rates["conversion"][uneven, :, 0, 1] *= 1.25
     rates["conversion"][guardrail | aa, ..., 1] *= 1.15
@@ -196,6 +204,18 @@ def stretches(random: Generator, histories: int = 20, size: int = 500) -> None:
     )
 
 
+def twyman(random: Generator, histories: int = 20, size: int = 500) -> None:
+    """Histories whose true lifts have an sd of 5%. In each, one arm's conversions are counted twice."""
+    found = []
+    for _ in range(histories):
+        planted = ["one arm's conversions count twice"] + ["clean"] * (size - 1)
+        rates = 0.05 * np.c_[np.ones(size), random.lognormal(0, 0.05, size)]
+        rates[0, 1] *= 2
+        rows = pd.DataFrame({"experiment": np.repeat(np.arange(size), 2), "arm": ["control", "B"] * size})
+        found.append(verdicts(rows.assign(units=50_000, conversions=random.binomial(50_000, rates.ravel())), planted))
+    report(pd.concat(found), {planted[0]: "twyman"})
+
+
 def main(seed: int) -> None:
     random = np.random.default_rng(seed)
     print("| check | false alarms | clean p under 0.05 | planted fault | found |\n|---|---|---|---|---|")
@@ -210,7 +230,7 @@ def main(seed: int) -> None:
     totals = rows[rows["metric"] == "conversion"].copy()
     counts = ["units", "conversions"]
     totals[counts] = totals.groupby(["experiment", "arm", "segment"])[counts].cumsum()
-    fading = "+25% in week one, none in week two"
+    fading = "+40% in week one, none in week two"
     renamed = [f"cumulative: {name}" if name == fading else name for name in planted]
     report(verdicts(totals, renamed, time_kind="cumulative"), {f"cumulative: {fading}": "novelty"})
 
@@ -223,6 +243,7 @@ def main(seed: int) -> None:
     }
     report(verdicts(pd.concat(unit_rows(random, planted)), planted, metrics=metrics), UNIT_FAULTS)
     stretches(random)
+    twyman(random)
     print(f"\nNot trusted, though sound: {untrusted}")
 
 

@@ -39,9 +39,8 @@ def figure(table: str, *, per_metric: bool = True) -> Callable[[Draw], Draw]:
 
 def _balanced(text: str, width: int) -> str:
     """Wrapped into lines of like length, so that no word is left alone on the last."""
-    lines = len(textwrap.wrap(text, width))
-    narrowest = (each for each in range(width // 2, width + 1) if len(textwrap.wrap(text, each)) == lines)
-    return textwrap.fill(text, next(narrowest))
+    wraps = [textwrap.wrap(text, each, break_on_hyphens=False) for each in range(width // 2, width + 1)]
+    return "\n".join(min(wraps, key=len))
 
 
 def chart(

@@ -1,5 +1,6 @@
 -- Given all of an experiment's headlines, does a judge pick the best, and what does its pick earn?
 -- One row a judge, split and number of headlines. A NULL is all of them together. Tied picks share the credit.
+-- A number of headlines that under ten stories have gets no row of its own.
 --
 -- @kind finding
 -- @needs headline_tests
@@ -45,4 +46,5 @@ select
     {{ intervals.ratio('real_lift', 'gains', 'picks') }}
 from by_story
 group by judge, split, headlines
+having headlines is null or count(*) >= fewest_experiments()
 order by judge asc, split asc nulls first, headlines asc nulls first
