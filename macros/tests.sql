@@ -5,7 +5,10 @@ create macro gap_error(units, mean, variance, other_units, other_mean, other_var
         coalesce(
             variance / units + other_variance / other_units,
             (cast(mean as double) * units + cast(other_mean as double) * other_units) / units / other_units
-            * abs(1 - (cast(mean as double) * units + cast(other_mean as double) * other_units) / (units + other_units))
+            * abs(
+                1 - (cast(mean as double) * units + cast(other_mean as double) * other_units)
+                / (cast(units as double) + other_units)
+            )
         )
     ),
     0
@@ -57,12 +60,20 @@ create macro msprt_bound(standard_error, width, alpha) as sqrt(
     (1 + pow(standard_error / width, 2)) * (ln(1 + pow(width / standard_error, 2)) - 2 * ln(alpha))
 );
 
--- The position of the best of some means: the highest, or with direction -1 the lowest.
--- A whole number, luck, settles a tie.
+-- The best of some means: the highest, or with direction -1 the lowest.
+create macro best_of(means, direction) as case when direction > 0 then list_max(means) else list_min(means) end;
+
+-- The position of one of some means. Where several have that value, a whole number, luck, chooses.
+create macro position_of(mean, means, luck) as case
+    when list_contains(means[list_position(means, mean) + 1:], mean)
+        then list_transform(
+            [list_where(generate_series(1, len(means)), list_transform(means, lambda other: other = mean))],
+            lambda tied: tied[cast(luck % cast(len(tied) as ubigint) as integer) + 1]
+        )[1]
+    else list_position(means, mean)
+end;
+
+-- The position of the best of some means, with luck to settle a tie.
 create macro best_position(means, direction, luck) as list_transform(
-    [case when direction > 0 then list_max(means) else list_min(means) end],
-    lambda best: list_transform(
-        [list_filter(generate_series(1, len(means)), lambda place: means[place] = best)],
-        lambda tied: tied[cast(luck % cast(len(tied) as ubigint) as integer) + 1]
-    )[1]
+    [means], lambda given: position_of(best_of(given, direction), given, luck)
 )[1];

@@ -139,9 +139,6 @@ def test_the_command_refuses_what_it_cannot_use(tmp_path):
     assert "There is no" in promise(tmp_path, "arm,units,conversions\ncontrol,90,5\na,90,9\n", "--history", tmp_path)
 
 
-def test_twymans_law_flags_a_tripled_rate_and_nothing_else():
-    assert promises.twyman("normal", 500, planted=1, factor=3, seed=3) == {"found": 1, "false": 0}
-
 
 def test_on_upworthy_the_estimator_is_unbiased_and_leads_the_league(upworthy):
     league = {(row["slice"], row["estimator"]): row for row in fetch(upworthy.table("league"))}

@@ -2,35 +2,33 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse.linalg import LinearOperator, cg
+from scipy import sparse
 
 from overlift.headlines.counts import count_matrix
 from overlift.headlines.examples import Examples
 
 PENALTY = 2500.0
 LETTER_SCALE = 0.5
+TOLERANCE = 1e-3
 
 
 def cross_fit(examples: Examples) -> NDArray[np.float64]:
     """Each example's predicted log lift, from a model that never saw its fold."""
     features = _Features(examples.headlines.tolist())
-    scores = np.empty(len(examples.folds))
-    for fold in np.unique(examples.folds):
-        held_out = examples.folds == fold
-        scores[held_out] = features.predict(features.fit(examples.where(~held_out), ~held_out))[held_out]
-    return scores
+    folds, own = np.unique(examples.folds, return_inverse=True)
+    return features.fit(examples, examples.folds[:, None] != folds)[np.arange(len(own)), own]
 
 
 def score(examples: Examples, drafts: Sequence[str]) -> NDArray[np.float64]:
     """Each draft's predicted log lift, from a model of all the examples."""
     features = _Features([*examples.headlines, *drafts])
-    is_example = np.arange(len(examples.headlines) + len(drafts)) < len(examples.headlines)
-    return features.predict(features.fit(examples, is_example))[~is_example]
+    count = len(examples.headlines)
+    return features.fit(examples, np.full((count, 1), True))[count:, 0]
 
 
 class _Features:
@@ -44,30 +42,47 @@ class _Features:
         self.terms, vocabulary = count_matrix(map(_terms, headlines))
         self.letters = LETTER_SCALE * count_matrix(map(_letter_runs, vocabulary))[0]
 
-    def fit(self, examples: Examples, rows: NDArray[np.bool_]) -> NDArray[np.float64]:
-        """Solve the dual problem by conjugate gradients, and return a coefficient for each term."""
-        terms, root = self.terms[rows], np.sqrt(examples.weights)
-        totals = np.bincount(examples.contests, examples.weights)[examples.contests]
+    def fit(self, examples: Examples, is_trained: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """Every headline's score under several models, a column each. The examples are the first headlines.
+
+        A model trains on the whole contests that its column of `is_trained` marks. They share each pass over the terms.
+        """
+        terms = self.terms[: len(is_trained)]
+        root = np.sqrt(examples.weights)[:, None] * is_trained
+        members = count_matrix([contest] for contest in examples.contests.tolist())[0]
+        shares = sparse.csr_array(members.T * (examples.weights / (members @ (members.T @ examples.weights))))
 
         def within(values: NDArray[np.float64]) -> NDArray[np.float64]:
-            return root * (
-                values - np.bincount(examples.contests, examples.weights * values)[examples.contests] / totals
-            )
+            return root * (values - members @ (shares @ values))
 
         def coefficients(dual: NDArray[np.float64]) -> NDArray[np.float64]:
             by_term = terms.T @ (root * dual)
-            return np.asarray(by_term + self.letters @ (self.letters.T @ by_term))
+            return by_term + self.letters @ (self.letters.T @ by_term)
 
-        system = LinearOperator(
-            (len(root), len(root)),
-            lambda dual: within(terms @ coefficients(dual)) + PENALTY * dual,
-            dtype=float,
+        dual = _solve(
+            lambda dual: within(terms @ coefficients(dual)) + PENALTY * dual, within(examples.log_lifts[:, None])
         )
-        dual, _ = cg(system, within(examples.log_lifts), rtol=1e-3)
-        return coefficients(dual)
+        return self.terms @ coefficients(dual)
 
-    def predict(self, coefficients: NDArray[np.float64]) -> NDArray[np.float64]:
-        return np.asarray(self.terms @ coefficients)
+
+def _solve(
+    system: Callable[[NDArray[np.float64]], NDArray[np.float64]], targets: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """Conjugate gradients on each column by itself. SciPy's takes one column at a time, which is slower."""
+    solution, residual, direction = np.zeros_like(targets), targets.copy(), targets
+    size = first_size = _dots(residual, residual)
+    while (is_open := size > TOLERANCE**2 * first_size).any():
+        image = system(direction)
+        step = np.divide(size, _dots(direction, image), out=np.zeros_like(size), where=is_open)
+        solution += step * direction
+        residual -= step * image
+        size, last_size = _dots(residual, residual), size
+        direction = residual + np.divide(size, last_size, out=np.zeros_like(size), where=is_open) * direction
+    return solution
+
+
+def _dots(left: NDArray[np.float64], right: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.einsum("ij,ij->j", left, right)
 
 
 def _terms(headline: str) -> list[str]:

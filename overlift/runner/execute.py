@@ -40,10 +40,20 @@ class Execution:
         self.outcomes: dict[str, Outcome] = {}
 
     def run_plan(self, plan: dict[str, set[str]], on_done: Callable[[str], None]) -> None:
+        readers = self.graph.readers(plan)
+
+        def finish(name: str) -> None:
+            """Frees each scratch table after its last reader."""
+            on_done(name)
+            for table in [table for table in readers if name in readers[table]]:
+                readers[table].remove(name)
+                if not readers[table]:
+                    self.connection.execute(f"drop table memory.main.{identifier(table)}")
+
         for name in plan:
             if self.graph[name].is_staging:
                 self.run(name)
-                on_done(name)
+                finish(name)
         self.connection.execute("set threads = 1")
         sorter = TopologicalSorter({n: plan[n] - set(self.outcomes) for n in plan if n not in self.outcomes})
         sorter.prepare()
@@ -58,7 +68,7 @@ class Execution:
                         name, cursor = running.pop(future)
                         cursor.close()
                         future.result()
-                        on_done(name)
+                        finish(name)
                         sorter.done(name)
             finally:
                 pool.shutdown(wait=False, cancel_futures=True)

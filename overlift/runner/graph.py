@@ -1,6 +1,7 @@
 """Finds the models, renders those that are wanted, and orders them by their refs."""
 
 import difflib
+from collections import defaultdict
 from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -52,6 +53,18 @@ class Graph:
         except CycleError as error:
             cycle = " -> ".join(self[name].path for name in error.args[1])
             raise Refusal(f"These models refer to each other in a circle: {cycle}") from error
+
+    def readers(self, plan: Iterable[str]) -> dict[str, set[str]]:
+        """For each scratch table, the models of a plan that read it, directly or through views."""
+        found = defaultdict(set)
+        for name in plan:
+            read = list(self[name].refs)
+            for ref in read:
+                if self[ref].kind == "view":
+                    read += [each for each in self[ref].refs if each not in read]
+                elif self[ref].kind == "scratch":
+                    found[ref].add(name)
+        return found
 
     def note(self, name: str, column: str) -> str | None:
         """A column's note: the model's own, else that of the nearest model upstream that has one."""

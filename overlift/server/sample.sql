@@ -9,9 +9,12 @@ with shuffled as (
         list_dot_product(units, list_transform(variances, lambda it: coalesce(it, 0))) / total_units as average_variance,
         list_transform(
             generate_series(1, len(arms)),
-            lambda place: {{ deals.running('sample', 10, 'arms[place]', 'units[place]', 'means[place]', 'variances[place]') }}
+            lambda place: {{ deals.running('sample', 10, 'keys[place]', 'units[place]', 'means[place]', 'variances[place]') }}
         ) as totals
-    from (select *, 1 as replicate from lineup)
+    from (
+        select *, 1 as replicate, list_transform(arms, lambda arm: draw_key({{ settings.seed }}, experiment, metric, arm)) as keys
+        from lineup
+    )
 ),
 
 -- "Selected" is all the traffic up to a look, and "held out" the rest.
@@ -40,7 +43,7 @@ winner as (
     select position
     from halves
     where position > cast(has_control as integer)
-    order by selected_difference desc, draw_key({{ settings.seed }}, experiment, metric, arms[position], 'sample tie') asc
+    order by selected_difference desc, keys[position] asc
     limit 1
 ),
 

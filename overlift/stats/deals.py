@@ -5,12 +5,13 @@ and its parts get the means that normal theory gives them, conditional on the wh
 """
 
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from overlift.stats import hypergeometric
-from overlift.stats.keyed import Keys, spread_uniforms, subkeys, uniforms
+from overlift.stats.keyed import Keys, spread_uniforms, stream_uniforms, subkeys, uniforms
 
 Numbers = NDArray[np.float64]
 
@@ -58,20 +59,28 @@ def running_totals(arms: Arms, marks: NDArray[np.integer]) -> Numbers:
 
 
 def _place(arms: Arms, cuts: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Give each conversion a random place of its own among its arm's units, and count those before each cut."""
+    """Give each conversion a random place of its own among its arm's units, and count those before each cut.
+
+    All the arms lie on one line, with places at odd numbers and cuts at even ones, so that one sort does the counting.
+    """
     hits, units = arms.totals.astype(np.int64), arms.units.astype(np.int64)
     first_hit, first_unit = np.cumsum(hits) - hits, np.cumsum(units) - units
-    owners = np.repeat(np.arange(len(hits)), hits)
-    places, unplaced, owner, attempt = np.empty_like(owners), np.arange(len(owners)), owners, 0
-    while len(unplaced):
-        luck = uniforms(arms.keys[owner], unplaced - first_hit[owner] + (attempt << 32))
-        places[unplaced] = first_unit[owner] + (luck * arms.units[owner]).astype(np.int64)
-        # Sorting leaves each arm's places where they were. A stable sort is the quick one once few have moved.
-        places.sort(kind="stable" if attempt else None)
-        unplaced, attempt = np.flatnonzero(places[1:] == places[:-1]), attempt + 1
-        owner = owners[unplaced]
-    counts: NDArray[np.int64] = np.searchsorted(places, first_unit[:, None] + cuts) - first_hit[:, None]
-    return counts
+    narrowest = np.result_type(np.uint32, np.min_scalar_type(2 * units.sum()))
+    places = (stream_uniforms(arms.keys, hits) * np.repeat(arms.units, hits)).astype(narrowest)
+    places += np.repeat(first_unit.astype(narrowest), hits)
+    line = np.concatenate([2 * places + 1, (2 * (first_unit[:, None] + cuts)).astype(narrowest).ravel()])
+    for attempt in count(1):
+        line.sort()
+        clashes = np.flatnonzero(line[1:] == line[:-1])
+        clashes = clashes[line[clashes] % 2 == 1]
+        if not len(clashes):
+            break
+        taken = (line[clashes] // 2).astype(np.int64)
+        arm = np.searchsorted(first_unit, taken, side="right") - 1
+        luck = uniforms(subkeys(~arms.keys[arm], attempt), taken - first_unit[arm])
+        line[clashes] = 2 * (first_unit[arm] + (luck * arms.units[arm]).astype(np.int64)) + 1
+    places_before = np.flatnonzero(line & 1 == 0) - np.arange(cuts.size)
+    return places_before.reshape(cuts.shape) - first_hit[:, None]
 
 
 def _halve(arms: Arms, cuts: NDArray[np.int64]) -> Numbers:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Keys = NDArray[np.uint64]
 
+_GAMMA = np.uint64(0x9E3779B97F4A7C15)
 # The square roots of the first 64 primes, as fractions of 2**64: steps that never fall into a cycle.
 _PRIMES = [number for number in range(2, 312) if all(number % factor for factor in range(2, number))]
 _STEPS = np.array([math.isqrt(prime << 128) % 2**64 for prime in _PRIMES], np.uint64)
@@ -15,8 +16,11 @@ _STEPS = np.array([math.isqrt(prime << 128) % 2**64 for prime in _PRIMES], np.ui
 
 def subkeys(keys: Keys, counters: Any) -> Keys:
     """Output number `counters` of the SplitMix64 stream (Steele, Lea and Flood, 2014) at each key."""
-    steps = (np.atleast_1d(counters).astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    mixed: Keys = keys + steps
+    steps = (np.atleast_1d(counters).astype(np.uint64) + np.uint64(1)) * _GAMMA
+    return _mix(keys + steps)
+
+
+def _mix(mixed: Keys) -> Keys:
     mixed ^= mixed >> np.uint64(30)
     mixed *= np.uint64(0xBF58476D1CE4E5B9)
     mixed ^= mixed >> np.uint64(27)
@@ -28,6 +32,14 @@ def subkeys(keys: Keys, counters: Any) -> Keys:
 def uniforms(keys: Keys, counters: Any) -> NDArray[np.float64]:
     """Uniform numbers strictly between 0 and 1. Keys and counters broadcast."""
     return _as_fractions(subkeys(keys, counters))
+
+
+def stream_uniforms(keys: Keys, counts: NDArray[np.int64]) -> NDArray[np.float64]:
+    """The first `counts` uniforms of each key, end to end."""
+    states = np.arange(1, counts.sum() + 1, dtype=np.uint64)
+    states *= _GAMMA
+    states += np.repeat(keys - (np.cumsum(counts) - counts).astype(np.uint64) * _GAMMA, counts)
+    return _as_fractions(_mix(states))
 
 
 def spread_uniforms(keys: Keys, replicates: int) -> NDArray[np.float64]:

@@ -28,6 +28,8 @@ def udf(arguments: list[str], returns: str) -> Callable[[Function], Function]:
 
 
 def register(connection: duckdb.DuckDBPyConnection) -> None:
+    # Once it has freed one large block, glibc reuses the memory of NumPy's temporaries instead of mapping it afresh.
+    np.empty(2**20)
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}")
     for name, (function, arguments, returns) in _declared.items():

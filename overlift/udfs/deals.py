@@ -8,11 +8,12 @@ from overlift.udfs import as_column, as_lists, ragged, udf, values
 
 
 @udf(
-    ["ubigint[]", "double[]", "double[]", "double[]", "double[]", "integer"],
+    ["ubigint[]", "ubigint", "double[]", "double[]", "double[]", "double[]", "integer"],
     "struct(replicate integer, selected_means double[], held_out_means double[], luck ubigint)[]",
 )
 def split_arms(
     keys: pa.ChunkedArray,
+    purpose: pa.ChunkedArray,
     units: pa.ChunkedArray,
     means: pa.ChunkedArray,
     variances: pa.ChunkedArray,
@@ -20,7 +21,8 @@ def split_arms(
     replicates: pa.ChunkedArray,
 ) -> pa.ListArray:
     """Split all the arms of an experiment in two, `replicates` times (the same in every row)."""
-    arm_keys, sizes = ragged(keys)
+    given_keys, sizes = ragged(keys)
+    arm_keys = keyed.subkeys(given_keys, np.repeat(values(purpose), sizes))
     arms = deals.Arms.of(arm_keys, ragged(units)[0], ragged(means)[0], ragged(variances)[0])
     sample, count = ragged(selected_units)[0], replicates[0].as_py()
     selected = deals.split(arms, sample, count)
@@ -40,15 +42,16 @@ def split_arms(
     return as_lists(pa.StructArray.from_arrays(columns.values(), list(columns)), np.full(len(sizes), count))
 
 
-@udf(["ubigint", "double", "double", "double", "integer[]"], "double[]")
+@udf(["ubigint", "ubigint", "double", "double", "double", "integer[]"], "double[]")
 def running_totals(
     key: pa.ChunkedArray,
+    purpose: pa.ChunkedArray,
     units: pa.ChunkedArray,
     mean: pa.ChunkedArray,
     variance: pa.ChunkedArray,
     marks: pa.ChunkedArray,
 ) -> pa.ListArray:
     """A shuffled arm's total at each of `marks` (the same in every row), the last of which is its end."""
-    arms = deals.Arms.of(*map(values, (key, units, mean, variance)))
+    arms = deals.Arms.of(keyed.subkeys(values(key), values(purpose)), *map(values, (units, mean, variance)))
     totals = deals.running_totals(arms, values(marks[0].values))
     return as_lists(totals.ravel(), np.full(*totals.shape))

@@ -5,9 +5,9 @@
 --
 -- variance: of one unit; NULL for conversions
 select
-    lineup, experiment, metric, direction,
+    lineup, metric, direction,
     unnest(generate_series(1, len(arms))) as position,
-    unnest(arms) as arm,
+    unnest(keys) as key,
     unnest(units) as units,
     unnest(means) as mean,
     unnest(variances) as variance

@@ -35,6 +35,7 @@ listed as (
         bool_or(is_control) as has_control,
         count(adjustments) > 0 as is_adjusted,
         list(arm) as arms,
+        list(draw_key({{ settings.seed }}, experiment, metric, arm)) as keys,
         list(size) as units,
         list(estimate) as means,
         list(unit_variance) as own_variances,

@@ -6,6 +6,7 @@
 -- lineup: a number for the row, quicker to group by than its names
 -- is_counted: the arms are plain conversion counts, dealt exactly; otherwise they are means
 -- arms: their names
+-- keys: of their random draws
 -- units: their analysed units
 -- means: their estimates
 -- variances: of one unit in each; NULLs where is_counted
@@ -49,7 +50,7 @@ weighed as (
 select
     cast(row_number() over (order by experiment, metric) as integer) as lineup,
     experiment, metric, direction, has_control, is_counted,
-    arms, units, means, variances, total_units, average_variance,
+    arms, keys, units, means, variances, total_units, average_variance,
     abs(if(has_control, means[1], list_dot_product(units, means) / total_units))
     > coalesce(3 * sqrt(if(has_control, variances[1] / units[1], average_variance / total_units)), 0) as has_lift,
     not is_counted and fewest_units < greatest(30, 25 * skew * skew) as is_rough,

@@ -1,7 +1,7 @@
 -- Which experiments does the page carry for its replay?
 -- One row an experiment and metric: all of a small history, and of a large one a random 1.2 MB.
 with candidates as (
-    select *, draw_key({{ settings.seed }}, experiment, '', '', 'replay') as luck
+    select *, draw_key({{ settings.seed }}, experiment, '', 'replay') as luck
     from {{ ref('replay_lineups') }}
     order by luck, metric
     limit 5000

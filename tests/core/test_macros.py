@@ -91,6 +91,16 @@ def test_a_test_at_its_detectable_lift_has_exactly_the_wanted_power(sql, rate, u
     assert power_proportions_2indep(direction * rate * lift, rate, units).power == pytest.approx(0.8, abs=1e-8)
 
 
+@given(st.floats(1e-3, 0.999), st.integers(30, 10**9), st.floats(-3, 3), st.sampled_from([1, -1]))
+def test_the_detectable_lift_is_found_however_lopsided_the_test(sql, rate, units, log_ratio, direction):
+    design = rate, units, max(units * 10**log_ratio, 30), Z, direction
+    lift = value(sql, "detectable_lift($1, null, $2, $3, $4, 0.8, $5)", *design)
+    most = 1 / rate - 1 if direction > 0 else 1
+    z = value(sql, "power_z($1, null, $1 * (1 + $5 * $6), $2, $3, $4, $5)", *design, lift or most)
+    power = value(sql, "power_at($1, null, $5 * $6, $2, $3, $4)", *design, lift or most)
+    assert power == pytest.approx(0.8, abs=1e-4) if lift else z < stats.norm.ppf(0.8)
+
+
 def test_power_of_two_means(sql):
     lift = value(sql, "detectable_lift(-20, 900, 1000, 1000, $1, 0.9, 1)", Z)
     assert sm.stats.NormalIndPower().power(20 * lift / 30, 1000, 0.05) == pytest.approx(0.9, abs=1e-8)

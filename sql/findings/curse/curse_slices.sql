@@ -2,19 +2,22 @@
 -- One row a slice's level and row of `winner_lifts`.
 --
 -- @kind view
-with memberships as (
-    select
-        lineup, metric, has_lift,
-        len(lineups.arms) as arm_count,
-        unnest(['all', 'significant', 'arms', 'varied', 'kind']) as slice,
-        unnest([null, null, cast(len(lineups.arms) as varchar), varied, kind]) as level
+with described as (
+    select lineup, metric, has_lift, len(lineups.arms) as arm_count, varied, kind
     from {{ ref('history_lineups') }} as lineups
     inner join {{ ref('experiments') }} using (experiment)
+),
+
+sliced as (
+    select
+        *,
+        unnest(['all', 'significant', 'arms', 'varied', 'kind']) as slice,
+        unnest([null, null, cast(arm_count as varchar), varied, kind]) as level
+    from {{ ref('winner_lifts') }}
+    inner join described using (lineup)
 )
 
-select *
-from {{ ref('winner_lifts') }}
-inner join memberships using (lineup)
+select * from sliced
 where has_lift and case slice
     when 'all' then true
     when 'significant' then is_significant

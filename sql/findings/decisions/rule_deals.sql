@@ -3,7 +3,7 @@
 --
 -- @kind scratch
 {% import 'priors.jinja' as priors %}
-select deals.*, experiment, arms, critical_z
+select deals.*, experiment, arms, keys, critical_z
 from {{ ref('judged_deals') }} as deals
 inner join {{ ref('trusted_lineups') }} using (lineup)
 where replicate <= {{ priors.replicates(ref('trusted_lineups'), 20000) }}

@@ -10,8 +10,8 @@
 {% import 'effects.jinja' as effects %}
 with arms as (
     select
-        lineup, replicate, experiment, metric,
-        unnest(arms) as arm,
+        lineup, replicate,
+        unnest(keys) as key,
         unnest(selected_units) as units,
         unnest(selected_means) as mean,
         unnest(variances) as variance

@@ -55,7 +55,7 @@ winners as (
     select
         *,
         -- The parts are alike, so the first of any that tie is as good as a random one.
-        list_position(means, if(direction > 0, list_max(means), list_min(means))) as best,
+        list_position(means, best_of(means, direction)) as best,
         means[best] as best_mean,
         units_in(units, best, arms) - units_in(units, best - 1, arms) as best_units
     from parts

@@ -25,7 +25,7 @@ with recorded as materialized (
 imagined as materialized (
     select
         recorded.* replace (
-            concat(experiment, chr(31), replicate) as experiment,
+            list_transform(keys, lambda key: xor(key, cast(replicate as ubigint))) as keys,
             list_transform(units, lambda it: it * size) as units,
             total_units * size as total_units,
             list_transform(

@@ -22,7 +22,7 @@ fitted as (
     where estimator = 'overlift'
 ),
 
-{% set key = ', draw_key(' ~ settings.seed ~ ", fold, metric, kind_name, 'imagine')" %}
+{% set key = ', draw_key(' ~ settings.seed ~ ", 'imagined fold ' || fold, metric, kind_name)" %}
 drawn as ({{ priors.under('prior_draws', 'packed', 'fitted', 'metric, fold', key) }})
 
 select lineup, replicate, list(true_mean) as true_means, list(noise) as noises
