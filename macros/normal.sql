@@ -41,3 +41,26 @@ create macro normal_quantile(p) as case  -- noqa: PRS
             sqrt(-2 * ln(2 * least(p, 1 - p)))
         )
 end;
+
+-- The chance that a chi-square with whole degrees of freedom exceeds a statistic. It is a finite sum of Poisson terms.
+create macro chi_square_tail(statistic, freedom) as list_transform(
+    [{'half': cast(statistic as double) / 2, 'freedom': cast(freedom as bigint)}],
+    lambda it: case
+        when it.freedom < 1 or it.freedom is null or it.half < 0 or isnan(it.half) then null
+        when it.half = 0 then 1
+        when it.half > 1e300 then 0
+        when it.half > 0 then least(
+            coalesce(
+                list_sum(
+                    list_transform(
+                        range(it.freedom - 2, -1, -2),
+                        lambda twice: exp(twice / 2 * ln(it.half) - it.half - lgamma(twice / 2 + 1))
+                    )
+                ),
+                0
+            )
+            + case when it.freedom % 2 = 1 then 2 * normal_tail(sqrt(2 * it.half)) else 0 end,
+            1
+        )
+    end
+)[1];

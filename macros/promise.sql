@@ -14,7 +14,7 @@ matching as (
 
 prior as (
     select *, row_number() over () as component from matching
-    where kind is not distinct from (select any_value(kind) from matching where kind = for_kind)
+    where kind is not distinct from (select any_value(kind) from matching where lower(kind) = lower(for_kind))
 ),
 
 checked as (
@@ -63,14 +63,15 @@ shape as (
         arg_min(noise, arm) as control_noise,
         sum(share * y) as observed_baseline,
         sum(share * share * noise) as baseline_noise,
-        has_control and count(*) > 2 and control_noise * sum(1 / noise) <= 36 as fits_grid
+        has_control and count(*) > 2 as is_gridded,
+        cast(least(ceil(sqrt(control_noise * sum(1 / noise) / 36)), 16) as integer) as fineness
     from scaled
 ),
 
 cells as (
     select
-        scaled.*, component, weight, control_y, control_noise,
-        shared is null and fits_grid as is_alone,
+        scaled.*, component, weight, control_y, control_noise, fineness,
+        shared is null and is_gridded as is_alone,
         prior_stretch(shape.size, typical_baseline, elasticity) as stretch,
         case when has_control and arm > 1 then centre * stretch else 0 end as prior_mean,
         pow(spread * stretch, 2)
@@ -122,7 +123,8 @@ grid_cells as (
         sum(weight) over (partition by arm, node) as alone_weight,
         control_y + node * sqrt(control_noise) as level,
         ln(weight / alone_weight) + (ln(precision) - precision * pow(y - prior_mean - level, 2)) / 2 as log_density
-    from cells cross join (select unnest(range(-12, 13)) * 0.4 as node)
+    from cells
+    cross join (select unnest(range(-12 * fineness, 12 * fineness + 1)) * 0.4 / fineness as node from shape)
     where is_alone and arm > 1
 ),
 
@@ -130,7 +132,8 @@ grid_arms as (
     select
         arm, node,
         log_sum_exp(list(log_density)) as log_arm,
-        sum(log_arm) over (partition by node) - node * node / 2 + ln(0.4 / sqrt(2 * pi())) as log_node
+        sum(log_arm) over (partition by node) - node * node / 2 + ln(0.4 / any_value(fineness) / sqrt(2 * pi()))
+            as log_node
     from grid_cells
     group by arm, node
 ),
@@ -192,10 +195,7 @@ intervals as (
         1.959964 / sqrt(1 / pow(smallest, 2) + 1 / (noise + baseline_noise)) as narrowest,
         greatest(narrowest - (ends[2] - ends[1]) / 2, 0) as widening,
         case
-            when abs(observed_baseline) > case
-            when variances[1] is null then 0
-            else 3 * sqrt(baseline_noise)
-        end then direction
+            when abs(observed_baseline) > case when variances[1] is null then 2 else 3 end * sqrt(baseline_noise) then direction
         end as way,
         [way * least(ends[1] - widening, lift), way * greatest(ends[2] + widening, lift)] as signed_ends
     from posteriors
@@ -212,7 +212,8 @@ select
     way * (y - observed_baseline) / abs(observed_baseline) as observed_lift,
     direction * estimate * size as estimate,
     way * lift as promised_lift,
-    list_min(signed_ends) as promised_low,
+    case when variances[1] is null and list_min(signed_ends) < -1 then -1 else list_min(signed_ends) end
+        as promised_low,
     list_max(signed_ends) as promised_high,
     prob_better
 from intervals
@@ -225,7 +226,13 @@ create macro promise(
 ) as table
 from promise_means(
     units,
-    list_transform(generate_series(1, len(conversions)), lambda place: conversions[place] / units[place]),
+    list_transform(
+        generate_series(1, len(conversions)),
+        lambda place: case
+            when conversions[place] != round(conversions[place]) then error('Give counts of conversions, not rates.')
+            else conversions[place] / units[place]
+        end
+    ),
     list_transform(units, lambda it: cast(null as double)),
     for_metric := for_metric, for_kind := for_kind, has_control := has_control, prior_table := prior_table
 );

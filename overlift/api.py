@@ -47,9 +47,9 @@ def _run(
     overrides: dict[str, Any],
     with_page: bool,
 ) -> Path:
-    from overlift.history import open_history
+    from overlift.history import DATABASE, open_history
     from overlift.runner.build import build_draft
-    from overlift.runner.folder import DATABASE, Folder
+    from overlift.runner.folder import Folder
     from overlift.settings import read_settings
     from overlift.sources import source_name
 

@@ -7,11 +7,14 @@ import duckdb
 from overlift.errors import Refusal
 
 FORMAT_VERSION = 1
+DATABASE = "results.duckdb"
+MARK = "written by overlift"
+"""Near the start of each file of a report: a rebuild replaces only files that hold it."""
 
 
 def open_history(folder: Path) -> duckdb.DuckDBPyConnection:
     """A read-only connection to the results in `folder`, whose tables and macros need no prefix."""
-    file = folder if folder.is_file() else folder / "results.duckdb"
+    file = folder if folder.is_file() else folder / DATABASE
     if not file.exists():
         raise Refusal(f"There is no {file}. Make it with `overlift report SOURCE --out {folder}`.")
     # Attached to a database of its own, because duckdb.connect(file) can return a cached, replaced file.

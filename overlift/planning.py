@@ -13,8 +13,7 @@ from overlift.errors import Refusal
 from overlift.history import open_history
 from overlift.runner.macros import read_macros
 from overlift.runner.templates import literal
-
-Row = dict[str, Any]
+from overlift.tables import Row
 
 MOST_UNITS = 10**15
 _FORMULAS = {f"macros/{name}.sql" for name in ("basics", "normal", "tests", "power", "plan")}
@@ -42,6 +41,10 @@ class Request:
     history: Path | None
     metric: str | None
 
+    @property
+    def direction(self) -> int:
+        return -1 if self.lower_is_better or (self.lift or 0) < 0 else 1
+
 
 def plan(request: Request) -> tuple[Row, list[Row]]:
     """The plan as a whole, and a row for each look."""
@@ -57,7 +60,7 @@ def plan(request: Request) -> tuple[Row, list[Row]]:
             summary = _sizes(connection, request, critical_z, costs.get("inflation", 1.0))
             lift_error = summary.pop("lift_error")
             if request.history:
-                summary["metric"], prior = _prior(request.history, request.metric, request.baseline)
+                summary["metric"], prior = _prior(request.history, request.metric, request.baseline, request.direction)
                 summary |= _call(connection, "plan_outlook", *prior, lift_error, critical_z)
     summary |= {"alpha_per_comparison": alpha} | costs
     total = summary.get("total_units")
@@ -107,7 +110,6 @@ def _stopping_rule(request: Request, alpha: float) -> tuple[list[float], Row]:
 
 
 def _sizes(connection: duckdb.DuckDBPyConnection, request: Request, critical_z: float, inflation: float) -> Row:
-    direction = -1 if request.lower_is_better or (request.lift or 0) < 0 else 1
     sizes = _call(
         connection,
         "plan_sizes",
@@ -119,7 +121,7 @@ def _sizes(connection: duckdb.DuckDBPyConnection, request: Request, critical_z: 
         request.control_share,
         critical_z,
         request.power,
-        direction,
+        request.direction,
         inflation,
     )
     if sizes["lift"] is None:
@@ -138,13 +140,14 @@ def _sizes(connection: duckdb.DuckDBPyConnection, request: Request, critical_z: 
     return sizes
 
 
-def _prior(history: Path, metric: str | None, baseline: float) -> tuple[str, list[list[float]]]:
+def _prior(history: Path, metric: str | None, baseline: float, direction: int) -> tuple[str, list[list[float]]]:
     """The metric, and the centres, spreads and weights of its true lifts at this baseline."""
     stretch = f"prior_stretch({literal(baseline)}, typical_baseline, elasticity)"
     with closing(open_history(history)) as connection:
         try:
             metrics = connection.table("metrics").order("position")
             is_rate = dict(metrics.select("metric, is_binary").fetchall())
+            directions = dict(metrics.select("metric, direction").fetchall())
             priors = connection.table("priors").filter("kind is null")
             rows = priors.select(f"metric, centre * {stretch}, spread * {stretch}, weight").fetchall()
         except duckdb.CatalogException as error:
@@ -154,6 +157,9 @@ def _prior(history: Path, metric: str | None, baseline: float) -> tuple[str, lis
         raise Refusal(f"{history} has no metric {metric!r}. It has: {names}.")
     if is_rate[chosen] and not 0 < baseline < 1:
         raise Refusal(f"{chosen!r} is a rate, and --baseline {baseline:g} is not. Pick a --metric from: {names}.")
+    if directions[chosen] != direction:
+        better, mend = ("Higher", "a rise") if direction < 0 else ("Lower", "a fall, with --lower-is-better")
+        raise Refusal(f"{better} is better for {chosen!r} in {history}. Plan for {mend}, or pick another --metric.")
     components = [row[1:] for row in rows if row[0] == chosen]
     if not components:
         raise Refusal(f"{history} has too few trusted tests of {chosen!r}. Plan without --history.")

@@ -7,9 +7,11 @@ from pathlib import Path
 import msgspec
 
 from overlift.figures import draw_figures
+from overlift.history import MARK
+from overlift.output import printable
 from overlift.page import outline_page, render_page
 from overlift.page.outline import Outline
-from overlift.tables import MARK, Row, read_tables
+from overlift.tables import Row, read_tables
 
 FORMAT_VERSION = 1
 
@@ -63,6 +65,4 @@ def headline(folder: Path) -> str:
 
 
 def _wrap(text: str, indent: str = "") -> str:
-    # Users' text must not reach the terminal as a control sequence.
-    printable = "".join(character if character.isprintable() else " " for character in text)
-    return textwrap.fill(printable, 100, initial_indent=indent, subsequent_indent=indent)
+    return textwrap.fill(printable(text), 100, initial_indent=indent, subsequent_indent=indent)

@@ -11,6 +11,21 @@ RESULTS = {
     "untested": "Not tested",
 }
 
+RULE_MEANINGS = {
+    "Always ship the best": "Ship every test's best treatment, significant or not",
+    "Always ship, with a text prior": "Always ship, weighing each result with a model's view of its headline",
+    "Promised lift above zero": "Ship whenever the lift that overlift promises is positive",
+    "80% chance of being better": "Ship when the history's prior gives an 80% chance of a real gain",
+    "95% chance of being better": "Ship when the history's prior gives a 95% chance of a real gain",
+    "Corrected for arms": "Ship what is significant after correcting for the number of arms",
+    "Peek at every look": "Look five times, and ship at the first significant result",
+    "O'Brien-Fleming": "Look five times, with a bar that is strict early",
+    "Pocock": "Look five times, with the same raised bar each time",
+    "mSPRT": "Look five times, with a test that is valid at any time",
+}
+TOLD_LOOKS, TOLD_ARMS = 10, 6
+"""The cases of peeking and of identical arms that the text and the figures' titles quote."""
+
 SMALL_LOSS = 0.15
 """Winners that clearly lose less than this share of their lift are said to hold up."""
 
@@ -54,6 +69,10 @@ def curse_grade(row: Row) -> str:
     if low is None or low <= 0:
         return "mostly_holds" if high is not None and high < 0.5 else "unclear"
     return "shrinks" if row["held_out_lift_low"] > 0 else "vanishes"
+
+
+def is_lower_better(t: Tables) -> bool:
+    return t.metric is not None and t.rows("metrics")[0]["direction"] < 0
 
 
 def nulls(t: Tables) -> str:

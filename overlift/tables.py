@@ -17,9 +17,6 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 
-MARK = "written by overlift"
-"""Near the start of each file of a report: a rebuild replaces only files that hold it."""
-
 
 def fetch(relation: duckdb.DuckDBPyRelation) -> list[Row]:
     """A relation's rows. Decimals become floats, so that 0.3 in SQL equals 0.3 in a template."""

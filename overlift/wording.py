@@ -36,7 +36,7 @@ def share(value: float | None) -> str:
     """0.552 as 55%. What is nearly none or nearly all is not rounded to none or all."""
     if value is not None and 0 < value < 0.01:
         return "<1%"
-    return ">99%" if value is not None and 0.99 < value < 1 else percent(value, 0)
+    return ">99%" if value is not None and 0.99 < value < 1 - 1e-9 else percent(value, 0)
 
 
 def lift(value: float | None, digits: int | None = None) -> str:
@@ -95,7 +95,7 @@ def shorten(value: str, width: int = 40) -> str:
 def arm_name(value: str | None) -> str:
     """An arm's name as the subject of a sentence: B is Arm B."""
     name = shorten(text(value))
-    return f"Arm {name}" if len(name) < 3 else name
+    return f"Arm {name}" if len(name) < 3 else f"\u201c{name}\u201d"
 
 
 FORMATS: dict[str, Callable[..., str]] = {
@@ -120,4 +120,6 @@ FORMATS: dict[str, Callable[..., str]] = {
 def interval(row: Mapping[str, Any], column: str, style: str = "lift") -> str:
     """`column`_low to `column`_high, or nothing where the row lacks either."""
     low, high = row.get(f"{column}_low"), row.get(f"{column}_high")
-    return "" if low is None or high is None else f"{FORMATS[style](low)} to {FORMATS[style](high)}"
+    if low is None or high is None:
+        return ""
+    return " to ".join(dict.fromkeys(map(FORMATS[style], (low, high))))

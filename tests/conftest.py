@@ -44,19 +44,13 @@ def run_model(tmp_path):
         chosen = read_settings(**settings or {})
         graph = Graph(settings=chosen, source=SimpleNamespace(settings=chosen), folder=tmp_path)
         with connect(tmp_path) as connection:
+            execution = Execution(connection, graph)
             for table, rows in fixtures.items():
                 is_query = isinstance(rows, str)
-                relation = connection.sql(rows) if is_query else connection.from_arrow(pa.Table.from_pylist(rows))
-                relation.create(table)
-            execution = Execution(connection, graph)
-
-            def build(model):
-                if model not in fixtures and model not in execution.outcomes:
-                    for ref in graph[model].refs:
-                        build(ref)
-                    execution.run(model)
-
-            build(name)
+                execution.supply(
+                    table, connection.sql(rows) if is_query else connection.from_arrow(pa.Table.from_pylist(rows))
+                )
+            execution.run_with_refs(name)
             return connection.table(name).to_arrow_table().to_pylist()
 
     return run

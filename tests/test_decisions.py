@@ -9,7 +9,7 @@ from benchmarks.promises import simulate
 from overlift.history import open_history
 from overlift.tables import Tables
 
-TABLES = ["impact", "impact_over_time", "outcome_shares", "full_traffic_curse", "recommended_rule"]
+TABLES = ["impact", "impact_over_time", "outcome_shares", "full_traffic_curse", "recommended_rule", "decision_rules"]
 
 
 @pytest.fixture(scope="module")
@@ -79,9 +79,9 @@ def test_with_real_effects_the_bayes_rule_is_recommended(t):
     )
 
 
-def test_with_no_effects_rules_hold_their_levels_and_none_is_preferred(built):
+def test_with_no_effects_rules_hold_their_levels(built):
     history = simulate("no effects", 4000, seed=22).query("arm in ('control', '1')").drop(columns="true_lift")
-    t = Tables(built(history, select=["recommended_rule", "impact"]))
+    t = Tables(built(history, select=["recommended_rule", "decision_rules", "impact"]))
     for rule, rate in {
         "p < 0.05": 0.025,
         "p < 0.2": 0.1,
@@ -90,23 +90,33 @@ def test_with_no_effects_rules_hold_their_levels_and_none_is_preferred(built):
     }.items():
         assert t.row("decision_rules", rule=rule)["ship_rate"] == pytest.approx(rate, rel=0.2)
     assert all(abs(row["gain"]) < 0.003 for row in t.rows("decision_rules"))
-    assert (t.row("recommended_rule")["rule"], t.row("recommended_rule")["is_clear"]) == ("p < 0.05", False)
     assert t.row("impact")["false_share"] > 0.8
     assert t.row("impact")["claimed_compound"] is None
+
+
+@pytest.mark.parametrize("binary", [True, False])
+def test_small_null_histories_are_seldom_told_to_change_their_rule(built, binary):
+    """Arms this small often have a baseline near zero. Leaving those out by their control would bias the rest."""
+    random, shape = np.random.default_rng(5), (10 * 200 * 2, 150)
+    spend = (random.random(shape) < (0.02 if binary else 0.12)) * (1 if binary else random.lognormal(0, 0.7, shape))
+    row = np.arange(shape[0])
+    history = pd.DataFrame(
+        {"metric": row // 400, "experiment": row // 2, "arm": np.where(row % 2, "b", "control"), "units": shape[1]}
+    ).assign(mean=spend.mean(1), variance=spend.var(1, ddof=1))
+    t = Tables(built(history, select=["recommended_rule", "decision_rules"]))
+    assert len(t.rows("recommended_rule", is_clear=True)) <= 1
+    gains = [rule["gain"] for rule in t.rows("decision_rules", rule="Always ship the best")]
+    assert len(gains) == 10 and abs(np.mean(gains)) < 0.05
 
 
 def test_a_rule_is_scored_only_where_it_was_not_chosen(run_model):
     """`lucky` wins by one fold alone. There the other folds choose p < 0.05; elsewhere it is chosen, and loses 1."""
     outcomes = [
-        {"metric": "m", "rule": rule, "fold": number % 5, "ships": 1.0, "advantage": advantage}
+        {"metric": "m", "rule": rule, "fold": number % 5, "ships": 1.0, "advantage": advantage, "gain": advantage}
         for number in range(20)
         for rule, advantage in [("p < 0.05", 0.0), ("lucky", -1.0 if number % 5 else 10.0)]
     ]
-    rules = [
-        {"metric": "m", "rule": rule, "gain": gain, "ship_rate": 1.0}
-        for rule, gain in [("p < 0.05", 0), ("lucky", 1.2)]
-    ]
-    (advice,) = run_model("recommended_rule", rule_outcomes=outcomes, decision_rules=rules)
+    (advice,) = run_model("recommended_rule", rule_outcomes=outcomes)
     assert (advice["best_rule"], advice["rule"], advice["advantage"]) == (
         "lucky",
         "p < 0.05",

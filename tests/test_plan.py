@@ -89,7 +89,8 @@ def history(tmp_path):
         connection.execute("""
             create table run as select 1 as format_version;
             create table metrics as
-                select *, true as is_binary from (values ('rare', 2), ('orders', 1)) v(metric, position);
+                select *, true as is_binary, 1 as direction
+                from (values ('rare', 2), ('orders', 1)) v(metric, position);
             create macro prior_stretch(baseline, typical, elasticity) as pow(baseline / typical, elasticity);
             create table priors as select *, 0.2e0 as typical_baseline, -0.5e0 as elasticity from (values
                 ('orders', null, 0e0, 0e0, 0.6e0), ('orders', null, -0.005, 0.015, 0.3),
@@ -97,6 +98,11 @@ def history(tmp_path):
             ) v(metric, kind, centre, spread, weight)
         """)
     return tmp_path
+
+
+def test_a_fall_is_not_planned_with_a_prior_for_rises(history):
+    options = ["plan", "--baseline", "5%", "--lift", "-5%", "--history", str(history)]
+    assert "Higher is better for 'orders'" in CliRunner().invoke(main, options).stderr
 
 
 def test_the_outlook_matches_a_simulation(history):

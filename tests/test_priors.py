@@ -73,6 +73,13 @@ def test_a_treatment_is_judged_beside_the_others_that_share_its_control():
     assert together["lift"][1] < 0.8 * alone["lift"][1]
 
 
+def test_many_arms_need_no_other_model():
+    """With mostly null arms the level is all but known, so one clear winner keeps its lift."""
+    for arms in (30, 40, 200):
+        found = summarise(lineups([1, 1.25, *[1] * arms], 0.03), mixture(np.nan), intervals)
+        assert found["lift"][1] == pytest.approx(0.25 * 0.01 / (0.01 + 0.03**2), abs=0.005)
+
+
 def noisy(lifts, rng, level=1):
     truths = np.reshape(level, (-1, 1)) * np.c_[np.ones(len(lifts)), 1 + lifts]
     errors = 0.02 * np.reshape(level, (-1, 1))

@@ -3,8 +3,10 @@
 import json
 
 import duckdb
+import numpy as np
 import pytest
 from click.testing import CliRunner
+from histories import conversions
 
 import overlift
 from benchmarks import promises
@@ -96,6 +98,7 @@ def test_the_macro_repeats_arm_estimates_without_python(source, request):
         ("promise([100, 100], [5, 9], for_metric := 'clicks')", "no prior"),
         ("promise([100, 100], [5], for_metric := 'conversion')", "one length"),
         ("promise([100, 100], [5, 150], for_metric := 'conversion')", "between zero and the units"),
+        ("promise([100, 100], [0.05, 0.06], for_metric := 'conversion')", "not rates"),
         ("promise([100, 0], [5, 0], for_metric := 'conversion')", "positive units"),
         ("promise_means([9, 9], [2, 3], [1, null], for_metric := 'revenue')", "variance"),
     ],
@@ -119,10 +122,34 @@ def test_with_no_history_the_command_uses_the_hybrid_and_says_so(tmp_path, built
 def test_a_prior_for_another_metric_is_not_borrowed(tmp_path, lower_history):
     (row,) = promise(tmp_path, "arm,units,conversions\ncontrol,9000,500\na,9000,570\n", "--history", lower_history)
     assert row["method"] == "hybrid"
-    assert "too little history" in row["sentence"]
+    assert "is not a rate in the history" in row["sentence"]
+
+
+def test_a_metric_of_another_name_takes_the_historys_only_when_told(tmp_path, lower_history):
+    export = "metric,arm,units,mean,sd\nwait,control,9000,2,9\nwait,a,9000,1.9,9\n"
+    (row,) = promise(tmp_path, export, "--history", lower_history)
+    assert row["method"] == "hybrid" and "--history-metric" in row["sentence"]
+    (row,) = promise(tmp_path, export, "--history", lower_history, "--history-metric", "History 0")
+    assert row["method"] == "overlift" and "lower is better" in row["sentence"]
+
+
+@pytest.mark.parametrize(
+    ("treatment", "caution"), [("8000,1.9", "Don't rely on"), ("9000,20", "implausible"), ("9000,1.9", None)]
+)
+def test_a_promise_leads_with_any_reason_to_doubt_it(tmp_path, lower_history, treatment, caution):
+    (row,) = promise(tmp_path, f"arm,units,mean,sd\ncontrol,9000,2,9\na,{treatment},9\n", "--history", lower_history)
+    assert caution in row["sentence"][:50] if caution else row["caution"] is None
+
+
+def test_twymans_law_flags_a_tripled_rate_and_nothing_else(built):
+    rates = 0.05 * np.c_[np.ones(300), np.random.default_rng(3).lognormal(0, 0.06, 300)]
+    rates[7, 1] *= 3
+    checks = built(conversions(rates, units=15_000, control=True), select="trust_checks").table("trust_checks")
+    assert checks.filter("check_name = 'twyman' and verdict = 'warn'").select("experiment").fetchall() == [("e00007",)]
 
 
 def test_a_zero_baseline_gets_no_relative_lift(tmp_path):
+    assert promise(tmp_path, "arm,units,conversions\ncontrol,1000,1\na,1000,9\n")[0]["promised_lift"] is None
     (row,) = promise(tmp_path, "arm,units,conversions\ncontrol,1000,0\na,1000,10\n")
     assert row["observed_lift"] is None and row["promised_lift"] is None
     assert "too near zero" in row["sentence"]
@@ -137,7 +164,6 @@ def test_the_command_refuses_what_it_cannot_use(tmp_path):
     assert "two arms" in promise(tmp_path, "arm,units,conversions\ncontrol,1,0\na,1,1\n")
     assert "150" in promise(tmp_path, "arm,units,conversions\ncontrol,100,150\na,100,1\n")
     assert "There is no" in promise(tmp_path, "arm,units,conversions\ncontrol,90,5\na,90,9\n", "--history", tmp_path)
-
 
 
 def test_on_upworthy_the_estimator_is_unbiased_and_leads_the_league(upworthy):

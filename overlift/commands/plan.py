@@ -131,6 +131,10 @@ def _check(
     fractions: list[float],
     **others: Any,
 ) -> None:
+    if len(fractions) == 1 and (others["boundary"] != "ld_obf" or others["parameter"] is not None):
+        raise Refusal("--boundary and --parameter need several looks. Give --looks or --fractions.")
+    if others["metric"] and not others["history"]:
+        raise Refusal("--metric names a history's metric. Give --history too.")
     if baseline is None:
         if len(fractions) == 1 or any([sd, lift, units, others["history"], others["daily_units"]]):
             raise Refusal("Give --baseline with --lift or --units, as in --baseline 5% --lift 5%.")

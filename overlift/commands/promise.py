@@ -18,10 +18,16 @@ from overlift.output import print_rows, printable
     metavar="DIR",
     help="The folder of a report on your past experiments.  [default: none, so use no prior]",
 )
+@click.option("--history-metric", metavar="NAME", help="The history's metric, if its name differs.")
 @input_options
 @format_option
 def command(
-    export: tuple[str, ...], history: Path | None, config: Path | None, output_format: str, **settings: Any
+    export: tuple[str, ...],
+    history: Path | None,
+    history_metric: str | None,
+    config: Path | None,
+    output_format: str,
+    **settings: Any,
 ) -> None:
     """Say what lift to promise for a new experiment.
 
@@ -30,7 +36,7 @@ def command(
     from overlift.promising import promise
     from overlift.settings import read_settings
 
-    rows = promise(list(export), history, read_settings(config, **settings))
+    rows = promise(list(export), history, history_metric, read_settings(config, **settings))
     if output_format != "table":
         print_rows(rows, output_format)
         return

@@ -19,7 +19,7 @@ def command(folder: Path | None, port: int) -> None:
 
         from overlift.server import HOST, make_app
     except ModuleNotFoundError as error:
-        raise Refusal(f"Serving needs {error.name}. Install the extra: pip install 'overlift[serve]'.") from error
+        raise Refusal(f"Serving needs {error.name}. In overlift's folder, run: pip install '.[serve]'") from error
 
     pages = list(folder.glob("report.html") if folder else Path("reports").glob("*/report.html"))
     if not pages:

@@ -14,7 +14,9 @@ from PIL import Image, PngImagePlugin
 from overlift import figures
 from overlift.figures import FIGURED_METRICS, Drawn
 from overlift.figures._style import FIGURES, RED
-from overlift.tables import MARK, Tables, read_tables
+from overlift.history import MARK
+from overlift.readings import is_lower_better
+from overlift.tables import Tables, read_tables
 from overlift.wording import shorten
 
 
@@ -47,11 +49,13 @@ def _signed(plot: p9.ggplot, tables: Tables) -> p9.ggplot:
     """A figure travels without its page, so it names its data."""
     run = tables.run
     metric = f"Metric: {shorten(tables.metric, 30)}. " if tables.metric and len(tables.metrics) > 1 else ""
+    if is_lower_better(tables):
+        metric += "Lower is better, so a positive lift is a fall. "
     if run["is_simulated"]:
         warning = p9.theme(plot_caption=p9.element_text(size=10, color=RED, weight="bold"))
         return plot + p9.labs(caption=f"SIMULATED DATA. {metric}") + warning
     caption = f"{metric}Data: {run['attribution'] or shorten(run['source'])}"
-    return plot + p9.labs(caption=textwrap.fill(caption, 100, max_lines=2))
+    return plot + p9.labs(caption=textwrap.fill(caption, 100, max_lines=3))
 
 
 def _save(plot: p9.ggplot, name: str, tables: Tables, folder: Path) -> Drawn:

@@ -40,7 +40,7 @@ def figure(table: str, *, per_metric: bool = True) -> Callable[[Draw], Draw]:
 def _balanced(text: str, width: int) -> str:
     """Wrapped into lines of like length, so that no word is left alone on the last."""
     wraps = [textwrap.wrap(text, each, break_on_hyphens=False) for each in range(width // 2, width + 1)]
-    return "\n".join(min(wraps, key=len))
+    return "\n".join(next(lines for lines in wraps if len(lines) == len(wraps[-1])))
 
 
 def chart(

@@ -50,7 +50,8 @@ def curse(t: Tables) -> p9.ggplot | None:
         "vanishes": f"No clear lift is left of {who.lower()}' {claimed}",
         "shrinks": f"{who} lose {share(lead['share_lost'])} of their lift on traffic that did not pick them",
     }[curse_grade(lead)]
-    subtitle = f"Median lift over {baseline(t)} in {count(lead['experiments'])} experiments, with 95% intervals"
+    experiments = count(max(row["experiments"] for row in rows))
+    subtitle = f"Median lift over {baseline(t)} in {experiments} experiments, with 95% intervals"
     dodge = p9.position_dodge(0.8)
     return (
         chart(
@@ -76,7 +77,7 @@ def curse_by_arms(t: Tables) -> p9.ggplot | None:
     if len(rows := _known(t, slice="arms")) < 3:
         return None
     data = _both_parts({row["level"]: row for row in rows})
-    most = rows[-1]
+    most = next((row for row in reversed(rows) if row["experiments"] >= 50), rows[-1])
     claimed, real = lift(most["apparent_lift"]), lift(most["held_out_lift"])
     title = f"With {most['level']} arms, a winner shows {claimed} and makes {real}"
     return (

@@ -11,17 +11,18 @@ from overlift.wording import lift
 @figure("recommended_rule")
 def decision_rules(t: Tables) -> p9.ggplot:
     advice, rules = t.rows("recommended_rule")[0], t.frame("decision_rules")
+    usual = advice["usual_rule"]
     rules["name"] = pd.Categorical(rules.rule, categories=rules.rule[::-1])
-    colors = dict.fromkeys(rules.rule, GREY) | {"p < 0.05": CLAIMED, advice["rule"]: REAL}
+    colors = dict.fromkeys(rules.rule, GREY) | {usual: CLAIMED, advice["rule"]: REAL}
     return (
         chart(
             rules,
             p9.aes("advantage", "name", color="rule"),
-            title=f"\u201c{advice['rule']}\u201d gains {lift(advice['advantage'])} an experiment over p < 0.05"
+            title=f"\u201c{advice['rule']}\u201d gains {lift(advice['advantage'])} an experiment over {usual}"
             if advice["is_clear"]
-            else "This history can't show that choosing another rule beats p < 0.05",
+            else f"This history can't show that choosing another rule beats {usual}",
             subtitle="Each rule decides on half the traffic and is scored on the rest; 95% intervals",
-            x="Real lift an experiment, over p < 0.05",
+            x=f"Real lift an experiment, over {usual}",
             height=4.8,
         )
         + p9.geom_vline(xintercept=0, color=GREY, linetype="dashed")

@@ -5,6 +5,7 @@ import plotnine as p9
 
 from overlift.figures._style import GREEN, GREY, INK, chart, figure, in_order, percents
 from overlift.readings import estimators as named_estimators
+from overlift.readings import has_control
 from overlift.tables import Tables
 from overlift.wording import lift
 
@@ -13,7 +14,8 @@ SLICES = {"all": "All winners", "significant": "Significant winners"}
 
 @figure("estimators")
 def estimators(t: Tables) -> p9.ggplot | None:
-    bias = {row["estimator"]: row["relative_bias"] for row in t.rows("estimators", slice="all")}
+    shipped = t.rows("estimators", slice="significant") if has_control(t) else []
+    bias = {row["estimator"]: row["relative_bias"] for row in shipped or t.rows("estimators", slice="all")}
     if None in bias.values():
         return None
     data = pd.DataFrame(named_estimators(t))
@@ -24,7 +26,7 @@ def estimators(t: Tables) -> p9.ggplot | None:
         chart(
             data,
             p9.aes("name", "relative_bias", color="slice"),
-            title=f"A winner's own result is off by {own}; shrunk, by {shrunk}",
+            title=f"A {'significant ' if shipped else ''}winner's own result is biased by {own}; shrunk, by {shrunk}",
             subtitle="Bias against the held-out half, with 95% intervals. Right of zero flatters.",
             height=3.5,
         )

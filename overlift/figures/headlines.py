@@ -3,7 +3,7 @@
 import pandas as pd
 import plotnine as p9
 
-from overlift.figures._style import GREY, PALETTE, REAL, chart, figure, percents
+from overlift.figures._style import GREY, PALETTE, REAL, chart, figure, in_order, percents
 from overlift.tables import Row, Tables
 from overlift.wording import count, label, lift, percent, share, shorten
 
@@ -51,17 +51,17 @@ def headline_confidence(t: Tables) -> p9.ggplot | None:
     names = [row["judge"] for row in _judges(t)]
     if not names:
         return None
-    data = t.frame("headline_calibration", benchmark="best_against_worst")
+    data = t.frame("headline_calibration")
     data = data[data["judge"].isin(names)]
     bands = t.rows("headline_calibration", judge=names[0], benchmark="best_against_worst")
     surest = next((band for band in reversed(bands) if band["pairs"] >= 30), bands[0])
     return (
         chart(
-            data.assign(judge=pd.Categorical(data["judge"], categories=names)),
+            data.assign(judge=pd.Categorical(data["judge"], categories=names), pairs=in_order(data["benchmark"])),
             p9.aes("confidence", "accuracy", color="judge"),
             title=f"When {shorten(names[0], 28)} is {share(surest['confidence'])} sure, "
-            f"it is right {share(surest['accuracy'])} of the time",
-            subtitle="Best against worst, with 95% intervals. A calibrated judge lies on the dashed line.",
+            f"it tells best from worst {share(surest['accuracy'])} of the time",
+            subtitle="A calibrated judge lies on the dashed line. Close pairs are harder. 95% intervals.",
             x="The judge's confidence",
             y="Pairs picked rightly",
             height=4.6,
@@ -70,7 +70,8 @@ def headline_confidence(t: Tables) -> p9.ggplot | None:
         + p9.geom_linerange(p9.aes(ymin="accuracy_low", ymax="accuracy_high"), na_rm=True)
         + p9.geom_point(size=3)
         + p9.scale_color_manual(PALETTE, labels=[shorten(name, 16) for name in names])
-        + p9.scale_x_continuous(labels=percents, limits=(0.5, 1))
+        + p9.facet_wrap("pairs")
+        + p9.scale_x_continuous(labels=percents, limits=(0.5, 1), breaks=[0.6, 0.8])
         + p9.scale_y_continuous(labels=percents)
     )
 

@@ -4,7 +4,7 @@ import pandas as pd
 import plotnine as p9
 
 from overlift.figures._style import CLAIMED, GREY, REAL, chart, figure, in_order, percents
-from overlift.readings import nulls
+from overlift.readings import TOLD_ARMS, nulls
 from overlift.tables import Tables
 from overlift.wording import share
 
@@ -14,6 +14,7 @@ TESTS = {"significant_rate": "Plain test", "corrected_rate": "Corrected for the 
 @figure("identical_arms")
 def identical_arms(t: Tables) -> p9.ggplot:
     rows = t.rows("identical_arms")
+    told = t.row("identical_arms", arms=TOLD_ARMS) or rows[-1]
     data = pd.DataFrame(
         {
             "arms": row["arms"],
@@ -29,8 +30,8 @@ def identical_arms(t: Tables) -> p9.ggplot:
         chart(
             data.assign(test=in_order(data["test"])),
             p9.aes("arms", "rate", color="test"),
-            title=f"Among {rows[-1]['arms']} identical arms, a plain test crowns a winner "
-            f"{share(rows[-1]['significant_rate'])} of the time",
+            title=f"Among {told['arms']} identical arms, a plain test crowns a winner "
+            f"{share(told['significant_rate'])} of the time",
             subtitle=f"{nulls(t)}, with 95% intervals. Dashed: the nominal level.",
             x="Identical arms",
             y="Significant winners",

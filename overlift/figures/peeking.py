@@ -4,7 +4,7 @@ import pandas as pd
 import plotnine as p9
 
 from overlift.figures._style import BLUE, GREEN, GREY, INK, PURPLE, RED, chart, figure, in_order, percents
-from overlift.readings import RULES, in_rule_order, nulls
+from overlift.readings import RULES, TOLD_LOOKS, in_rule_order, nulls
 from overlift.tables import Tables
 from overlift.wording import label, share
 
@@ -15,7 +15,7 @@ MEASURES = {"declares": "Declares", "direction_holds": "Direction holds", "share
 @figure("peeking_null")
 def peeking_null(t: Tables) -> p9.ggplot:
     data = pd.DataFrame(in_rule_order(t.rows("peeking_null")))
-    worst = t.rows("peeking_null", rule="peek_every_look")[-1]
+    worst = t.rows("peeking_null", rule="peek_every_look", looks=TOLD_LOOKS)[0]
     dodge = p9.position_dodge(0.3)
     return (
         chart(

@@ -7,7 +7,7 @@ from overlift.figures._style import GREY, INK, REAL, chart, figure, in_order, pe
 from overlift.tables import Tables
 from overlift.wording import lift, share
 
-LIFTS = {"detectable_lift": "Lift it could detect", "held_out_lift": "Its winner's held-out lift"}
+LIFTS = {"detectable_lift": "Lift it could detect", "held_out_lift": "Held-out lift, with its 95% interval"}
 
 
 @figure("power_by_traffic")
@@ -29,8 +29,8 @@ def power(t: Tables) -> p9.ggplot:
             data.assign(name=in_order(data["name"])),
             p9.aes("decile", "lift", color="name"),
             title=f"The median test can detect {lift(overall['detectable_lift'])}; "
-            f"its winner makes {lift(overall['held_out_lift'])}",
-            subtitle=f"Medians by traffic, at {share(t.settings['power'])} power, with 95% intervals",
+            f"its best treatment makes {lift(overall['held_out_lift'])}",
+            subtitle=f"Medians by traffic, at {share(t.settings['power'])} power",
             x="Tenths of the experiments, from least traffic to most",
             y="Lift",
         )

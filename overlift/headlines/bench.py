@@ -49,6 +49,7 @@ def summary(history: Path, judge: str) -> tuple[list[Row], str | None]:
             "accuracy_low",
             "accuracy_high",
             "first_slot",
+            "answered_share",
         ]
         reason = tables.why_empty("headline_examples" if judge == BUILT_IN else "headline_pairs")
         return [

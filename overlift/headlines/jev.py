@@ -83,7 +83,9 @@ class Jev:
                 progress("Asking Jev", len(missing)) as advance,
             ):
                 try:
-                    asked = [pool.submit(lambda each: add(each, _ask(client, each)), each) for each in missing]
+                    asked = [
+                        pool.submit(lambda each: add(each, _ask(client, self.model, each)), each) for each in missing
+                    ]
                     for request in as_completed(asked):
                         request.result()
                         advance("")
@@ -96,10 +98,13 @@ class Jev:
             time.sleep(60 / REQUESTS_A_MINUTE)
 
 
-def _ask(client: TypeSafeClient, question: Question) -> float:
+def _ask(client: TypeSafeClient, model: str, question: Question) -> float:
     """The reply's probabilities sum only roughly to one, and its `confidence` is not a probability."""
     options = Choice(instructions=_QUESTION, criteria={"first": question[0], "second": question[1]})
-    choice = client.system_one(state=_SETTING, questions={"winner": options}).choices.get("winner")
+    reply = client.system_one(state=_SETTING, questions={"winner": options})
+    if reply.model != model:
+        raise TypeSafeError(f"{reply.model} answered in place of {model}; name it with --model to use it")
+    choice = reply.choices.get("winner")
     first, second = (choice.probabilities.get(name, math.nan) if choice else math.nan for name in options.criteria)
     if not (first >= 0 and second >= 0 and 0 < first + second < math.inf):
         raise TypeSafeError("the reply has no usable probabilities for the two headlines")

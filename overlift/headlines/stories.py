@@ -18,12 +18,15 @@ BOILERPLATE = 50
 """...and one of those pairs is in at most this many distinct headlines. A template is not a story."""
 
 _BLOCK = 2_000
+# Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words, so each character counts as one.
+_UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
 
 
 def word_pairs(headline: str) -> tuple[str, ...]:
     """The distinct adjacent words of a headline, ends included, ignoring case and punctuation."""
     plain = re.sub("['\u2019]", "", unicodedata.normalize("NFKC", headline).casefold())
-    words = re.findall(r"\w+", plain) or [plain]
+    words = _WORD.findall(plain) or [plain]
     return tuple(sorted(set(map(" ".join, pairwise(["", *words, ""])))))
 
 

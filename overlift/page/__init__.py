@@ -7,8 +7,9 @@ from markupsafe import Markup
 
 from overlift import readings, wording
 from overlift.figures import FIGURED_METRICS, Drawn
+from overlift.history import MARK
 from overlift.page.outline import MAX_METRICS, Outline
-from overlift.tables import MARK, Row, Tables
+from overlift.tables import Row, Tables
 
 
 def _present_in(columns: list[tuple[str, ...]], rows: list[Row]) -> list[tuple[str, ...]]:

@@ -12,13 +12,14 @@ import msgspec
 
 import overlift
 from overlift import sources
-from overlift.history import FORMAT_VERSION
+from overlift.history import DATABASE, FORMAT_VERSION
 from overlift.progress import progress
 from overlift.runner import carry, database
-from overlift.runner.execute import Execution, Outcome
-from overlift.runner.folder import DATABASE, Folder
+from overlift.runner.execute import Execution, Outcome, log
+from overlift.runner.folder import Folder
 from overlift.runner.graph import Graph
 from overlift.runner.macros import read_macros
+from overlift.runner.model import STORED_KINDS
 from overlift.settings import Settings
 
 
@@ -45,6 +46,9 @@ def build_draft(
         # A partial build leaves the other tables in place while they are still true.
         is_same_run = select and history and _last_run(history) == run
         kept = _last_models(history, but=[*plan, "models"]) if history and is_same_run else []
+        if history and (gone := _stored(history) - {*plan, "models", *(model["name"] for model in kept)}):
+            why = "the input or settings changed" if select else "this build has no model for them"
+            log.warning("Dropping %d tables of the last build, such as %s: %s.", len(gone), min(gone), why)
         if is_copied:
             kept_names = {model["name"] for model in kept}
             carry.drop(connection, [(kind, name) for kind, name in old.ours if name not in kept_names])
@@ -70,6 +74,10 @@ def _describe_run(source: sources.Source) -> dict[str, Any]:
 def _last_run(history: duckdb.DuckDBPyConnection) -> dict[str, Any]:
     last = history.table("run").select("format_version", "settings", "inputs", "versions")
     return dict(zip(last.columns, last.fetchall()[0], strict=True))
+
+
+def _stored(history: duckdb.DuckDBPyConnection) -> set[str]:
+    return {model["name"] for model in _last_models(history, []) if model["kind"] in STORED_KINDS}
 
 
 def _last_models(history: duckdb.DuckDBPyConnection, but: list[str]) -> list[dict[str, Any]]:

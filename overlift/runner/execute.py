@@ -75,6 +75,21 @@ class Execution:
                 for _, cursor in running.values():
                     cursor.interrupt()
 
+    def supply(self, name: str, rows: duckdb.DuckDBPyRelation) -> None:
+        """Let `rows` stand in for a model."""
+        rows.create_view(name)
+        self.outcomes[name] = Outcome()
+
+    def run_with_refs(self, name: str) -> None:
+        """Build one model, after whatever it reads that is not yet there, and then its audits. Needs count as met."""
+        if name not in self.outcomes:
+            for ref in self.graph[name].refs:
+                self.run_with_refs(ref)
+        if name not in self.outcomes:  # An audit of something that it reads may have built it.
+            self.run(name)
+            for audit in self.graph[name].audits:
+                self.run_with_refs(audit)
+
     def run(self, name: str, cursor: duckdb.DuckDBPyConnection | None = None) -> None:
         model, started = self.graph[name], time.perf_counter()
         try:

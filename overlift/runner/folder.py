@@ -8,9 +8,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from overlift.errors import Refusal
+from overlift.history import DATABASE, MARK
 
-DATABASE = "results.duckdb"
-SIGNATURE = b"written by overlift"
 SIGNED_WITHIN = 2000
 
 
@@ -87,4 +86,4 @@ def _is_ours(file: Path) -> bool:
     if not file.is_file():
         return False
     with file.open("rb") as opened:
-        return SIGNATURE in opened.read(SIGNED_WITHIN)
+        return MARK.encode() in opened.read(SIGNED_WITHIN)

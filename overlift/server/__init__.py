@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated
 
 import duckdb
-from fastapi import FastAPI, HTTPException, Query, Request
+from fastapi import Depends, FastAPI, HTTPException, Query, Request
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 
@@ -28,7 +28,7 @@ Text = Annotated[str | None, Query(max_length=1000)]
 
 def make_app(folder: Path) -> FastAPI:
     # FastAPI's documentation pages load scripts from a CDN.
-    app = FastAPI(title="overlift", docs_url=None, redoc_url=None)
+    app = FastAPI(title="overlift", docs_url=None, redoc_url=None, dependencies=[Depends(_known_parameters)])
     # A page elsewhere could otherwise read the report through a name of its own that points here.
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=[HOST, "localhost"])
 
@@ -48,6 +48,7 @@ def make_app(folder: Path) -> FastAPI:
     @app.get("/healthz")
     def health() -> Row:
         with read_tables(folder) as tables:
+            tables.connection.table("replay_lineups")  # After a partial build, there is nothing to serve.
             return {"status": "ok", "source": tables.run["source"]}
 
     @app.get("/api/summary")
@@ -81,6 +82,13 @@ def make_app(folder: Path) -> FastAPI:
             return _sample(tables, _metric(tables, metric), index, seed)
 
     return app
+
+
+def _known_parameters(request: Request) -> None:
+    """A misspelt parameter would otherwise get a default's answer. The page reads its own."""
+    known = [parameter.name for parameter in request.scope["route"].dependant.query_params]
+    if known and (unknown := request.query_params.keys() - set(known)):
+        raise HTTPException(422, f"There is no parameter {min(unknown)!r}. Use {', '.join(known)}.")
 
 
 def _metric(tables: Tables, wanted: str | None) -> str:

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 Floats = NDArray[Any]  # Double precision, or single where that is enough.
 
 EXCHANGEABLE = 0.5  # With half of a gap's variance on each side, no arm is special.
+GRID_REACH = 36  # The usual grid serves until all arms together are this many times as precise as the control.
+FINEST = 16
 CHUNK = 30_000  # Arms times components at a time: few enough to stay in the processor's cache.
 
 
@@ -50,6 +52,8 @@ class Block:
     means: Floats
     variances: Floats
     reference_shares: Floats
+    fineness: int = 1
+    """How many times finer than usual a grid over the control's mean must be."""
 
     def only(self, kept: Any) -> Self:
         return replace(
@@ -81,7 +85,10 @@ class Lineups:
         return np.cumsum(self.arms) - self.arms
 
     def blocks(self) -> Iterator[Block]:
-        shapes = 2 * self.arms + self.has_control
+        reach = self.errors[self.starts] ** 2 * np.add.reduceat(self.errors**-2.0, self.starts)
+        is_gridded = self.has_control & (self.arms > 2)
+        fineness = np.where(is_gridded, np.minimum(np.ceil(np.sqrt(reach / GRID_REACH)), FINEST), 1).astype(int)
+        shapes = 2 * (self.arms * FINEST + fineness) + self.has_control
         for shape in np.unique(shapes):
             rows = np.flatnonzero(shapes == shape)
             at = self.positions(rows)[:, None, :]
@@ -91,7 +98,9 @@ class Lineups:
             if has_control := bool(shape % 2):
                 shares = np.zeros_like(shares)
                 shares[0] = 1
-            yield Block(rows, has_control, baseline[0], means / baseline, (errors / baseline) ** 2, shares)
+            yield Block(
+                rows, has_control, baseline[0], means / baseline, (errors / baseline) ** 2, shares, fineness[rows[0]]
+            )
 
 
 def summarise(
@@ -101,7 +110,7 @@ def summarise(
     columns: dict[str, Floats] = {}
     for block in lineups.blocks():
         positions = lineups.positions(block.rows)
-        step = max(1, CHUNK // (len(block.means) * len(prior.weight)))
+        step = max(1, CHUNK // (len(block.means) * len(prior.weight) * block.fineness))
         for start in range(0, len(block.rows), step):
             some = slice(start, start + step)
             for name, values in summary(block.only(some), prior).items():

@@ -9,13 +9,10 @@ the control's true mean is integrated out on a grid. macros/promise.sql does the
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from overlift.stats.lineups import EXCHANGEABLE, Block, Floats, Prior
 
-GRID_STEP = 0.4
-GRID = np.arange(-12, 13) * GRID_STEP  # In standard errors of the control.
-GRID_REACH = 36  # The grid is too coarse once all arms together are this many times as precise as the control.
+GRID_STEP, GRID_NODES = 0.4, 12  # In standard errors of the control, and to each side of its mean.
 
 
 class Parts(NamedTuple):
@@ -72,6 +69,8 @@ class Independent:
 
     def __init__(self, block: Block, prior: Prior) -> None:
         self.block = block
+        step, side = GRID_STEP / block.fineness, GRID_NODES * block.fineness
+        self.grid = np.arange(-side, side + 1) * step
         stretch = prior.stretch(block.baseline)
         self.centre, self.prior_variance = (
             prior.centre[:, None] * stretch,
@@ -82,22 +81,22 @@ class Independent:
         surprise = (block.means[1:] - block.means[0] - self.centre) * scale
         height = np.log(prior.weight[:, None] / prior.weight.sum() * scale * np.sqrt(2))
         # The grid comes first. Single precision halves the time of the one large step.
-        nodes = GRID.astype(np.float32)[:, None, None, None]
+        nodes = self.grid.astype(np.float32)[:, None, None, None]
         density = surprise.astype(np.float32) - nodes * error.astype(np.float32)
         density = np.subtract(height.astype(np.float32), np.square(density, out=density), out=density)
         peak = density.max((0, 2), keepdims=True)
         density -= peak
         self.density = np.exp(np.maximum(density, -60, out=density), out=density)
         self.arm_density = self.density.sum(2, dtype=float)
-        log_node = (np.log(self.arm_density) + peak[:, :, 0]).sum(1) - GRID[:, None] ** 2 / 2
+        log_node = (np.log(self.arm_density) + peak[:, :, 0]).sum(1) - self.grid[:, None] ** 2 / 2
         self.node_weight, total = normalised(log_node)
-        self.log_evidence: Floats = total + np.log(GRID_STEP / np.sqrt(2 * np.pi))
+        self.log_evidence: Floats = total + np.log(step / np.sqrt(2 * np.pi))
 
     def parts(self, weight: Floats) -> Parts:
         """One part an arm and component, which matches the control's first two moments on the grid."""
         block = self.block
         others = self.node_weight[:, None] / self.arm_density
-        powers = GRID[:, None, None] ** np.arange(3)[:, None, None, None]
+        powers = self.grid[:, None, None] ** np.arange(3)[:, None, None, None]
         mass, first, second = np.einsum("pqae,qace->pace", powers * others, self.density) + 1e-300
         shift = first / mass
         reference = block.means[0] + shift * np.sqrt(block.variances[0])
@@ -119,24 +118,19 @@ def normalised(log_weights: Floats) -> tuple[Floats, Floats]:
     return weights / total, peak + np.log(total)
 
 
-def fits_grid(block: Block) -> NDArray[np.bool_]:
-    """Where treatments can draw their own components: there are several, and the control is not too rough."""
-    reach = (block.variances[0] / block.variances).sum(0)[0]
-    return np.asarray(block.has_control and len(block.means) > 2) & (reach <= GRID_REACH)
+def is_gridded(block: Block) -> bool:
+    """Whether treatments can draw their own components: there are several, and a control."""
+    return block.has_control and len(block.means) > 2
 
 
 def posterior_parts(block: Block, prior: Prior) -> Parts:
     """Off the grid, the independent components count as linked ones with nothing shared."""
-    is_alone, on_grid = np.isnan(prior.shared), fits_grid(block)
-    is_gridded = is_alone.any() and on_grid.any()
-    is_linked = ~is_alone if is_gridded and on_grid.all() else np.full(len(is_alone), True)
-    linked = Linked(block, prior.only(is_linked))
-    log_weights = linked.log_evidence + np.log(prior.weight[is_linked])[:, None]
-    if not is_gridded:
+    is_alone = np.isnan(prior.shared) & is_gridded(block)
+    linked = Linked(block, prior.only(~is_alone))
+    log_weights = linked.log_evidence + np.log(prior.weight[~is_alone])[:, None]
+    if not is_alone.any():
         return linked.parts(normalised(log_weights)[0])
-    log_weights[is_alone[is_linked, None] & on_grid] = -np.inf
     alone = Independent(block, prior.only(is_alone))
-    log_weight = np.where(on_grid, alone.log_evidence + np.log(prior.weight[is_alone].sum()), -np.inf)
-    weights, _ = normalised(np.vstack([log_weights, log_weight]))
+    weights, _ = normalised(np.vstack([log_weights, alone.log_evidence + np.log(prior.weight[is_alone].sum())]))
     both = zip(np.broadcast_arrays(*linked.parts(weights[:-1])), alone.parts(weights[-1]), strict=True)
     return Parts(*(np.concatenate(pair, axis=1) for pair in both))

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from overlift.stats.lineups import EXCHANGEABLE, Block, Floats, Lineups, Prior
-from overlift.stats.mixtures import Independent, Linked, fits_grid, normalised
+from overlift.stats.mixtures import Independent, Linked, is_gridded, normalised
 
 LEANS = np.array([-0.9, -0.5, 0, 0.5, 0.9])  # A component's mean, over its root mean square.
 SIZE_RATIO = 1.6
@@ -182,7 +182,7 @@ def _fit_links(blocks: list[Block], prior: Prior) -> Floats:
     if not any(block.has_control for block in blocks):
         return (LINKS == EXCHANGEABLE).astype(float)
     logs = [np.zeros((len(LINKS), 0))]
-    for block in (block.only(fits_grid(block)) for block in blocks if fits_grid(block).any()):
+    for block in filter(is_gridded, blocks):
         linked = (Linked(block, replace(prior, shared=np.full(len(prior.weight), link))) for link in LINKS[1:])
         together = [normalised(each.log_evidence + np.log(prior.weight)[:, None])[1] for each in linked]
         logs.append(np.vstack([Independent(block, prior).log_evidence, *together]))

@@ -9,13 +9,6 @@ _SMALLEST_P = 1e-300
 
 
 @udf(["double", "double"], "double")
-def chi_square_tail(statistic: pa.ChunkedArray, freedom: pa.ChunkedArray) -> pa.Array:
-    from scipy.special import chdtrc
-
-    return nullable(chdtrc(values(freedom), values(statistic)))
-
-
-@udf(["double", "double"], "double")
 def t_quantile(p: pa.ChunkedArray, freedom: pa.ChunkedArray) -> pa.Array:
     from scipy.special import stdtrit
 

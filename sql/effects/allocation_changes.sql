@@ -28,7 +28,7 @@ select
         greatest(sum(units) * (sum(units * units / (arm_units * period_units)) - 1), 0),
         (count(distinct time) - 1) * (count(distinct arm) - 1)
     ) as p_value,
-    p_value < 0.001 as is_changed
+    p_value < assignment_level() as is_changed
 from margins
 group by experiment, metric
 having count(distinct time) > 1 and count(distinct arm) > 1

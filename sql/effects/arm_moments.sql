@@ -5,6 +5,26 @@
 --
 -- is_stratified: the means are weighted over strata, and each covariance over units is that of those means
 {% import 'moments.jinja' as moments %}
+with stratified as (
+    select
+        experiment, metric, arm, is_reference,
+        true as is_stratified,
+        cast(sum(strata.units) as bigint) as units,
+        {% for mean in moments.means %}
+        sum(weight * strata.{{ mean }}) / sum(weight) as {{ mean }},
+        sum(weight * strata.reference_{{ mean }}) / sum(weight) as reference_{{ mean }},
+        {% endfor %}
+        -- A stratum with one unit has no variance of its own, and borrows the arm's.
+        {% for name in moments.covariances %}
+        sum(strata.units) * sum(weight * weight * coalesce(strata.{{ name }}, totals.{{ name }}) / strata.units)
+        / pow(sum(weight), 2) as {{ name }},
+        {% endfor %}
+        sum(weight * weight / reference_units) / pow(sum(weight), 2) as reference_noise
+    from {{ ref('strata') }} as strata
+    inner join {{ ref('arm_totals') }} as totals using (experiment, metric, arm)
+    group by experiment, metric, arm, is_reference
+)
+
 select
     experiment, metric, arm, units,
     {{ moments.means | join(', ') }},
@@ -12,21 +32,5 @@ select
     false as is_stratified
 from {{ ref('arm_totals') }}
 anti join (from {{ ref('allocation_changes') }} where is_changed) using (experiment, metric)
-
-union all
-
-select
-    experiment, metric, arm,
-    cast(sum(strata.units) as bigint) as units,
-    {% for mean in moments.means %}
-    sum(weight * strata.{{ mean }}) / sum(weight) as {{ mean }},
-    {% endfor %}
-    -- A stratum with one unit has no variance of its own, and borrows the arm's.
-    {% for name in moments.covariances %}
-    sum(strata.units) * sum(weight * weight * coalesce(strata.{{ name }}, totals.{{ name }}) / strata.units)
-    / pow(sum(weight), 2) as {{ name }},
-    {% endfor %}
-    true as is_stratified
-from {{ ref('strata') }} as strata
-inner join {{ ref('arm_totals') }} as totals using (experiment, metric, arm)
-group by experiment, metric, arm
+union all by name
+select * from ({{ moments.anchored('stratified', 'experiment, metric') }})

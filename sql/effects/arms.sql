@@ -7,7 +7,7 @@
 -- mean: the recorded mean; for a ratio metric, the ratio
 -- variance: the sample variance of one unit; for a ratio metric, by the delta method
 -- skewness: of one unit, where the input gives it
--- analysed_units: the units behind the estimate: fewer where some periods lack an arm
+-- analysed_units: the units behind the estimate: fewer where some periods had nothing to compare it with
 -- estimate: the mean after the adjustments
 -- standard_error: of the estimate
 -- adjustments: which of strata (the allocation changed), ratio and CUPED apply; NULL if none
@@ -48,7 +48,7 @@ select
         as triggered_share_of_total,
     case
         when totals.units is null then 'it has no units'
-        when adjusted.units is null then 'no period has units in every arm'
+        when adjusted.units is null then 'it shares no period with the arm that it is compared with'
         when adjusted.units < 2 then 'it has only one unit'
         when estimate is null then 'its denominator is zero'
         when unit_variance is null then 'its variance is not given'

@@ -58,8 +58,8 @@ select
         when p_value is null then 'No test: every unit has the same value.'
         when tested.lift is null then 'No relative lift: the baseline is too near zero.'
         when tested.lift_high is null then 'No interval for the lift: the baseline could be zero.'
+        when analysed_units < arm_rows.units then 'Periods with nothing to compare it with are left out.'
         when is_rough then 'Approximate: an arm is small, or small for so skewed a metric.'
-        when analysed_units < arm_rows.units then 'Periods in which an arm had no units are left out.'
     end as note
 from {{ ref('arms') }} as arm_rows
 inner join {{ ref('metrics') }} using (metric)

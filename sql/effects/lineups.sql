@@ -12,6 +12,8 @@
 -- variances: of one unit in each; NULLs where is_counted
 -- average_variance: the mean of those over all units
 -- has_lift: false where the baseline is too near zero for a relative lift
+-- has_level: the same for deals. It goes by the average, because keeping the experiments whose control ran high
+--   would bias both halves of every deal
 -- is_rough: some arm is too small, or too small for its skew, for normal theory to be accurate
 -- loadings: for Dunnett's test, the root of the control's share of each comparison's variance
 -- arm_tests: the comparisons between arms
@@ -43,6 +45,7 @@ weighed as (
                 )
             )
         ) as loadings,
+        list_dot_product(units, means) / total_units as average,
         sidak({{ settings.alpha | literal }}, 1 / metric_tests) as metric_alpha
     from typed
 )
@@ -51,8 +54,10 @@ select
     cast(row_number() over (order by experiment, metric) as integer) as lineup,
     experiment, metric, direction, has_control, is_counted,
     arms, keys, units, means, variances, total_units, average_variance,
-    abs(if(has_control, means[1], list_dot_product(units, means) / total_units))
+    abs(if(has_control, means[1], average))
     > coalesce(3 * sqrt(if(has_control, variances[1] / units[1], average_variance / total_units)), 0) as has_lift,
+    abs(average) > coalesce(3 * sqrt(average_variance / if(has_control, units[1], total_units)), 0)
+    and (has_lift or is_counted or means[1] / average > 0.25) as has_level,
     not is_counted and fewest_units < greatest(30, 25 * skew * skew) as is_rough,
     loadings, arm_tests, metric_tests,
     case

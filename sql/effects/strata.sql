@@ -1,9 +1,11 @@
 -- Where the allocation changed, what did each arm do in each period, and how much does the period count?
--- One row an experiment, metric, arm and period in which every arm has units.
+-- One row an experiment, metric, arm and period that the arm shares with the reference: the control, or else the
+-- largest arm. So an arm that was added late or stopped early costs the others nothing.
 --
 -- @kind scratch
 --
--- weight: the period's Mantel-Haenszel weight, the same for all its arms
+-- weight: the Mantel-Haenszel weight of the arm against the reference; for the reference, the largest of those
+-- reference_units: the reference's units in the period, beside its means
 {% import 'moments.jinja' as moments %}
 with periods as (
     select
@@ -14,17 +16,35 @@ with periods as (
     semi join (from {{ ref('allocation_changes') }} where is_changed) using (experiment, metric)
     where cells.units > 0
     group by experiment, metric, arm, time
+),
+
+reference_arms as (
+    select experiment, metric, arg_max(arm, (is_control, units, arm)) as reference
+    from {{ ref('arm_totals') }}
+    inner join {{ ref('arm_labels') }} using (experiment, arm)
+    semi join periods using (experiment, metric)
+    group by experiment, metric
+),
+
+paired as (
+    select
+        *,
+        arm = reference as is_reference,
+        {% for name in ['units'] + moments.means %}
+        any_value({{ name }}) filter (where arm = reference) over period as reference_{{ name }},
+        {% endfor %}
+    from periods
+    inner join reference_arms using (experiment, metric)
+    window period as (partition by experiment, metric, time)
+    qualify count(*) over period > 1 and reference_units is not null
+),
+
+weighed as (
+    select *, if(is_reference, 0, 1 / (1 / units + 1 / reference_units)) as pair_weight from paired
 )
 
 select
-    periods.*,
-    -- The control against a typical treatment, whose size is the harmonic mean.
-    1 / (
-        coalesce(avg(1 / units) filter (where is_control) over period, 0)
-        + avg(1 / units) filter (where not is_control) over period
-    ) as weight
-from periods
-inner join {{ ref('arm_labels') }} using (experiment, arm)
-window period as (partition by experiment, metric, time)
-qualify count(*) over period = count(distinct arm) over (partition by experiment, metric)
+    * exclude (pair_weight),
+    if(is_reference, max(pair_weight) over (partition by experiment, metric, time), pair_weight) as weight
+from weighed
 order by experiment, metric, arm, time

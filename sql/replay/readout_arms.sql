@@ -20,7 +20,7 @@ promises as (
         promised_low as promised_lift_low,
         promised_high as promised_lift_high
     from {{ ref('arm_estimates') }}
-    where method != 'observed'
+    where method = 'overlift'
 )
 
 select

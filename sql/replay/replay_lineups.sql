@@ -27,7 +27,7 @@ with described as (
         from {{ ref('lineups') }}
     )
     inner join {{ ref('arm_labels') }} using (experiment, arm)
-    left join (from {{ ref('arm_estimates') }} where method != 'observed') using (experiment, metric, arm)
+    left join (from {{ ref('arm_estimates') }} where method = 'overlift') using (experiment, metric, arm)
     group by lineup
 ),
 

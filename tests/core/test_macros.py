@@ -101,6 +101,14 @@ def test_the_detectable_lift_is_found_however_lopsided_the_test(sql, rate, units
     assert power == pytest.approx(0.8, abs=1e-4) if lift else z < stats.norm.ppf(0.8)
 
 
+@given(st.integers(1, 3000), st.floats(0, 3))
+def test_the_chi_square_tail(sql, freedom, times):
+    expected = stats.chi2.sf(freedom * times, freedom)
+    assert value(sql, "chi_square_tail($1, $2)", freedom * times, freedom) == pytest.approx(
+        expected, rel=1e-9, abs=1e-290
+    )
+
+
 def test_power_of_two_means(sql):
     lift = value(sql, "detectable_lift(-20, 900, 1000, 1000, $1, 0.9, 1)", Z)
     assert sm.stats.NormalIndPower().power(20 * lift / 30, 1000, 0.05) == pytest.approx(0.9, abs=1e-8)

@@ -10,7 +10,14 @@ TESTS = range(1, 13)
 
 
 def lineups(**columns):
-    common = {"metric": "m", "direction": 1, "has_lift": True, "arms": ["a", "b"], "variances": [4.0, 4.0]}
+    common = {
+        "metric": "m",
+        "direction": 1,
+        "has_lift": True,
+        "has_level": True,
+        "arms": ["a", "b"],
+        "variances": [4.0, 4.0],
+    }
     return [{"lineup": test, "experiment": f"e{test}"} | common | columns for test in TESTS]
 
 

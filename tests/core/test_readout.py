@@ -126,6 +126,16 @@ def test_simpsons_paradox_shows_the_mantel_haenszel_lift(readout):
     assert got["lift"] == pytest.approx(0.195, abs=5e-4)
 
 
+def test_an_arm_that_stops_early_costs_the_others_nothing(readout):
+    both = [(1, "control", 300, 1000), (1, "b", 330, 1000), (2, "control", 500, 5000), (2, "b", 600, 5000)]
+    results = readout(days(*both, (1, "c", 200, 500)), time_kind="cohort")
+    b, c = results.sql("select difference, standard_error from comparisons order by arm").fetchall()
+    # Weights of 500 and 2,500 for b. Each period's variances are over n - 1.
+    noise = (0.21 + 0.2211) / 999 / 36 + (0.09 + 0.1056) / 4999 * 25 / 36
+    assert b == (pytest.approx(0.03 / 6 + 0.02 * 5 / 6), pytest.approx(noise**0.5, rel=0.05))
+    assert c == (pytest.approx(0.1), pytest.approx((0.21 / 999 + 0.24 / 499) ** 0.5, rel=0.1))
+
+
 def test_a_day_with_one_arm_is_left_out_of_the_effect(readout):
     frame = days((1, "control", 300, 1000), (1, "b", 0, 0), (2, "control", 50, 500), (2, "b", 60, 500))
     got = row(readout(frame, time_kind="cohort"), "from comparisons")
@@ -142,7 +152,17 @@ def skewed(seed):
     return pd.DataFrame(listed, columns=["experiment", "arm", "units", "total", "total_squares"])
 
 
+def staggered(seed):
+    """The rate doubles on the second day, when one treatment stops and another starts."""
+    plan = [(1, "control", 3000), (1, "a", 3000), (1, "b", 500), (2, "control", 2000), (2, "b", 2000), (2, "c", 4000)]
+    frame = pd.DataFrame(
+        [(n, *each) for n in range(4000) for each in plan], columns=["experiment", "cohort", "arm", "units"]
+    )
+    return frame.assign(conversions=np.random.default_rng(seed).binomial(frame.units, 0.05 * frame.cohort))
+
+
 NULLS = {
+    "staggered arms": lambda: staggered(3),
     "rare conversions": lambda: conversions([0.004] * 2, 4000, 1000, control=True),
     "90/10 conversions": lambda: conversions([0.03] * 2, 4000, [9000, 1000], control=True),
     "five arms": lambda: conversions([0.05] * 5, 4000, control=True),

@@ -27,7 +27,7 @@ class Handler(BaseHTTPRequestHandler):
             self.server.seen.append((status, tuple(question["criteria"].values()), request, self.headers))
         answer = {"type": "choice", "choice": "first", "confidence": 0.01}
         answer["probabilities"] = {key: self.server.liking(text) for key, text in question["criteria"].items()}
-        reply = {"model": request["model"], "usage": {}, "answers": {name: answer}}
+        reply = {"model": self.server.model or request["model"], "usage": {}, "answers": {name: answer}}
         body = json.dumps(reply if status == 200 else {"error": f"no: {self.headers['Authorization']}"}).encode()
         self.send_response(status)
         self.send_header("Content-Length", str(len(body)))
@@ -43,7 +43,7 @@ def server(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.seen, server.lock, server.status = [], threading.Lock(), lambda number: 200
         server.liking = lambda text: 0.6 if "kittens" in text else 0.2
-        server.waits = []
+        server.waits, server.model = [], None
         monkeypatch.setenv("TYPESAFE_BASE_URL", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("TYPESAFE_API_KEY", KEY)
         monkeypatch.setenv("TYPESAFE_DEFAULT_MODEL", "jev-latest")
@@ -53,6 +53,13 @@ def server(monkeypatch):
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
+
+
+def test_answers_from_another_version_are_not_stored(server, tmp_path):
+    server.model, judge = "jev-2.0.0", jev.Jev(tmp_path, None)
+    with pytest.raises(Refusal, match="answered in place of"):
+        judge.answer(None, QUESTIONS)
+    assert judge.sheet.read() == {}
 
 
 def test_it_asks_a_pinned_model_and_renormalises_the_probabilities(server, tmp_path):

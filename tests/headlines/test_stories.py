@@ -51,3 +51,10 @@ def test_a_template_is_not_a_story_but_the_same_words_are():
     numbers = stories([str(place) for place in range(61)], [*headlines, headlines[0].upper()])
     assert len(set(numbers)) == 60
     assert numbers[0] == numbers[-1]
+
+
+def test_text_without_spaces_is_compared_by_its_characters():
+    first, second, other = stories(
+        ["a", "b", "c"], ["这只小猫改变了整个城市的命运", "这只小狗改变了整个城市的命运", "明年的预算将会如何分配"]
+    )
+    assert first == second != other

@@ -76,6 +76,7 @@ def test_search_takes_words_as_text(client):
     ("path", "status", "named"),
     [
         ("/sample?index=30", 404, "30 experiments"),
+        ("/sample?idx=6", 422, "no parameter 'idx'"),
         ("/sample?index=-1", 422, "index"),
         ("/sample?index=six", 422, "index"),
         (f"/sample?seed={10**30}", 422, "seed"),

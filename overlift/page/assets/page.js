@@ -53,13 +53,24 @@ function startContents() {
   for (const section of document.querySelectorAll("main > [id]")) observer.observe(section);
 }
 
+/** On paper, short folded tables are opened. */
 function startPrinting() {
+  let opened = [];
   addEventListener("beforeprint", () => {
-    for (const folded of document.querySelectorAll("details.more")) folded.open = true;
+    const folded = [...document.querySelectorAll("details.more:not([open])")];
+    opened = folded.filter((part) => part.querySelectorAll("tr").length <= 15);
+    for (const part of opened) part.open = true;
   });
+  addEventListener("afterprint", () => opened.forEach((part) => (part.open = false)));
+}
+
+/** On a phone, a tap shows a figure at a size that can be read, to scroll sideways. */
+function startZooming() {
+  for (const figure of document.querySelectorAll("figure")) figure.onclick = () => figure.classList.toggle("zoomed");
 }
 
 startTheme();
 startMetrics();
 startContents();
 startPrinting();
+startZooming();

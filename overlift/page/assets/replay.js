@@ -6,12 +6,14 @@ function startReplay() {
   const FIRST_SEED = 1;
   const looks = rules[0].bounds.length;
   const [GUESSING, FIRST_HALF, BOTH_HALVES] = [0, 1, 2];
+  const SHOWN = 8;
+  const isServed = "served" in document.documentElement.dataset;
   const state = { lineup: null, seed: FIRST_SEED, step: GUESSING, guess: null };
 
   /** Lineups of the page's metric: from all of them when `overlift serve` is behind the page, else those embedded. */
   async function find(wanted) {
     const metric = metricMenu.value;
-    if ("served" in document.documentElement.dataset) {
+    if (isServed) {
       const reply = await fetch(`api/experiments?${new URLSearchParams({ ...wanted, metric })}`).catch(() => null);
       if (reply?.ok) return (await reply.json()).experiments;
     }
@@ -82,13 +84,15 @@ function startReplay() {
     const q = part("search").value.trim();
     const found = q ? await find({ q }) : [];
     if (q !== part("search").value.trim()) return;
-    part("message").textContent = q && !found.length ? "No experiment here matches." : "";
+    const none = part("sampled") && !isServed ? "No experiment in this file's sample matches." : "No experiment matches.";
+    const more = found.length > SHOWN ? `These are the first ${SHOWN} matches. Add a word to narrow them.` : "";
+    part("message").textContent = q && !found.length ? none : more;
     const item = (lineup) => {
       const names = lineup.arms.map((_, place) => armName(lineup, place)).join(" · ");
       const label = [element("b", {}, lineup.experiment), element("small", {}, names)];
       return element("li", {}, element("button", { type: "button", onclick: () => choose(lineup) }, ...label));
     };
-    part("found").replaceChildren(...found.slice(0, 8).map(item));
+    part("found").replaceChildren(...found.slice(0, SHOWN).map(item));
   }
 
   /** Shows the experiment that the address names, on the page's metric; or else the first. */
@@ -108,7 +112,10 @@ function startReplay() {
   const ofMetric = () => lineups.filter((lineup) => lineup.metric === metricMenu.value);
   part("random").onclick = () => {
     const others = ofMetric().filter((lineup) => lineup.experiment !== state.lineup.experiment);
-    choose(others[Math.floor(Math.random() * others.length)]);
+    // A guess needs something to go on.
+    const telling = others.filter((lineup) => lineup.arms.some((_, place) => armName(lineup, place) !== armName(lineup, 0)));
+    const pool = telling.length ? telling : others;
+    choose(pool[Math.floor(Math.random() * pool.length)]);
   };
   part("search").oninput = search;
   part("skip").onclick = () => advance({ step: FIRST_HALF });
@@ -119,7 +126,8 @@ function startReplay() {
   addEventListener("resize", () => {
     if (width !== (width = innerWidth)) render();
   });
-  restore();
+  if (isServed) part("sampled")?.remove();
+  restore().then(() => address.get("experiment") && !location.hash && document.getElementById("replay").scrollIntoView());
 }
 
 if (document.getElementById("replay")) startReplay();

@@ -25,7 +25,7 @@ function armHeading(lineup, place, tags) {
   const images = [...new Set(lineup.details.map((arm) => arm.image))];
   const about = [
     lineup.details[place].headline && `arm ${lineup.arms[place]}`,
-    lineup.has_control && place === 0 && armName(lineup, 0).toLowerCase() !== "control" && "control",
+    lineup.has_control && place === 0 && lineup.arms[0].toLowerCase() !== "control" && "control",
     images.length > 1 && `image ${images.indexOf(lineup.details[place].image) + 1}`,
     `${show(lineup.units[place])} units`,
   ];
@@ -56,7 +56,9 @@ function shippedWords(lineup, dealt) {
     ? "There is nothing to test."
     : won.z > lineup.significant_z
       ? `It looks significant (${evidence}, over ${needed}): you would ship it.`
-      : `It is not significant (${evidence}, under ${needed}).`;
+      : won.z < -lineup.significant_z
+        ? `It is significantly worse (${evidence}): you would keep the control.`
+        : `It is not significant (${evidence}, under ${needed}).`;
   return [
     `On the first half, the best ${lineup.has_control ? "treatment" : "arm"} is `,
     element("q", {}, armName(lineup, dealt.winner)),
@@ -68,7 +70,8 @@ function shippedWords(lineup, dealt) {
 }
 
 function heldOutWords(lineup, dealt, guess) {
-  const again = dealt.heldOutWinner === dealt.winner ? "and comes first again" : "and does not come first";
+  const led = dealt.selected[dealt.winner].difference > 0;
+  const again = dealt.heldOutWinner === dealt.winner ? `and comes first${led ? " again" : ""}` : "and does not come first";
   const guessed = guess === dealt.heldOutWinner ? " Your guess wins this half." : " Your guess does not win this half.";
   return [
     "On the second half, which had no say in the choice, it makes ",

@@ -32,7 +32,7 @@ analysed as (
         count(*) filter (where has_control) as controlled_experiments,
         count(*) filter (where is_counted) > count(lineup) / 2 as is_dealt_exactly,
         count(*) filter (where is_rough) as rough_experiments,
-        count(*) filter (where not has_lift) as liftless_experiments
+        count(*) filter (where not has_level) as liftless_experiments
     from recorded
     left join {{ ref('lineups') }} using (metric)
     group by metric

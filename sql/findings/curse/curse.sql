@@ -8,7 +8,8 @@
 -- selection_share: the share of each arm's units that picked the winner
 -- slice: all winners, the significant ones, or all of them by arms, varied or kind (at share 0.5)
 -- level: the arm count, what varied, or the kind; NULL for all and significant
--- experiments: the experiments behind the row; one whose baseline is too near zero for a lift is left out
+-- experiments: those with a decision in the row, which for significant winners is more than in any one deal.
+--   One whose baseline is too near zero for a lift is left out
 -- decisions: the winners picked
 -- apparent_lift: the median lift of the winner on the part that picked it
 -- held_out_lift: the median lift of the same winners on the other part

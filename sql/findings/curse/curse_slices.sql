@@ -3,7 +3,7 @@
 --
 -- @kind view
 with described as (
-    select lineup, metric, has_lift, len(lineups.arms) as arm_count, varied, kind
+    select lineup, metric, has_level, len(lineups.arms) as arm_count, varied, kind
     from {{ ref('history_lineups') }} as lineups
     inner join {{ ref('experiments') }} using (experiment)
 ),
@@ -18,7 +18,7 @@ sliced as (
 )
 
 select * from sliced
-where has_lift and case slice
+where has_level and case slice
     when 'all' then true
     when 'significant' then is_significant
     else level is not null and selection_share = 0.5

@@ -8,7 +8,7 @@
 -- experiments: the experiments behind the row
 -- ship_rate: the share of them in which it ships
 -- gain: the real lift gained per experiment run; positive is better
--- advantage: gain, less that of p < 0.05
+-- advantage: gain, less that of the usual rule, p < alpha
 -- lift_per_ship: the real lift of what it ships
 -- loser_share: the share of what it ships that is truly worse, as estimated from all the traffic and the prior
 -- held_out_loss_share: the share that does worse on the held-out half, whose own noise inflates it

@@ -1,26 +1,34 @@
 -- What did each rule ship in each experiment, and what did that gain on the held-out half?
 -- One row a rule and trusted lineup, with means over its deals.
--- A rule is a file in rules/. It selects one row for each of `rule_deals`: rule (its name), lineup, replicate,
--- position (of the arm that it ships; NULL for none) and traffic (the share of the selection half that it used).
+-- A rule is a file in rules/. It selects a row for each of `rule_deals` in which it ships: rule (its name), lineup,
+-- replicate, position (of the arm that it ships) and traffic (the share of the selection half that it used).
 --
 -- @kind scratch
 --
 -- gain: the held-out lift of what it shipped, which is zero when it shipped nothing
 -- losers: the chance, given all the traffic, that it shipped an arm that is truly worse
--- advantage: its gain less that of p < 0.05
-with choices as (
+-- advantage: its gain less that of the usual rule, p < alpha
+with given as materialized (
     {% for rules in refs_in('decisions/rules') %}
     select rule, lineup, replicate, position, traffic from {{ rules }}
     {{ 'union all' if not loop.last }}
     {% endfor %}
 ),
 
+choices as (
+    select rule, lineup, replicate, given.position, coalesce(traffic, 1) as traffic
+    from {{ ref('rule_deals') }}
+    inner join (select distinct rule, metric from given inner join {{ ref('trusted_lineups') }} using (lineup)) using (metric)
+    left join given using (rule, lineup, replicate)
+),
+
 arm_gains as (
     select
         lineup, replicate,
-        unnest(generate_series(1, len(arms))) as position,
+        unnest(generate_series(1, len(held_out_means))) as position,
         direction * (unnest(held_out_means) - held_out_baseline) / yardstick as gain
-    from {{ ref('rule_deals') }}
+    from {{ ref('judged_deals') }}
+    semi join {{ ref('rule_deals') }} using (lineup, replicate)
 ),
 
 outcomes as materialized (
@@ -39,5 +47,5 @@ outcomes as materialized (
 
 select metric, fold, outcomes.*, gain - usual_gain as advantage
 from outcomes
-inner join (select lineup, gain as usual_gain from outcomes where rule = 'p < 0.05') using (lineup)
+inner join (select lineup, gain as usual_gain from outcomes where rule = 'p < {{ settings.alpha }}') using (lineup)
 inner join {{ ref('trusted_lineups') }} using (lineup)

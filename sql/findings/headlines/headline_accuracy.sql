@@ -6,6 +6,7 @@
 --
 -- metric: the metric on which a headline is better
 -- pairs: the pairs judged
+-- answered_share: the share of the whole benchmark that the judge answered. A chosen few can flatter it
 -- accuracy: the share picked rightly, with ties as a half. Its interval is clustered by story.
 -- first_slot: the mean probability given to the headline shown first: a half for a judge with no position bias
 -- follows_order: the share of pairs whose pick changed with the order
@@ -26,6 +27,9 @@ select
     judge, benchmark, split, gap,
     (select min(metric) from {{ ref('headline_variants') }}) as metric,
     cast(sum(judged) as bigint) as pairs,
+    max(sum(judged)) over (partition by judge, benchmark) / (
+        select count_if(is_best_against_worst or benchmark = 'all_pairs') from {{ ref('headline_pairs') }}
+    ) as answered_share,
     {{ intervals.share('accuracy', 'credit', 'judged') }},
     sum(first_slots) / pairs as first_slot,
     sum(changes) / pairs as follows_order

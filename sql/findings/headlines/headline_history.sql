@@ -4,7 +4,8 @@
 -- @needs headline_tests
 select
     format(
-        'training a judge needs at least {} stories (experiments that share no near-identical headline), not {}',
+        'training a judge needs at least {} stories (experiments that share no near-identical headline), not {}. '
+        || 'A headline that every test shows, such as a standing control, makes them all one story',
         {{ settings.min_experiments }},
         count(distinct story)
     ) as reason

@@ -19,7 +19,7 @@
 {% import 'priors.jinja' as priors %}
 with recorded as materialized (
     select * from {{ ref('trusted_lineups') }}
-    where has_lift and draw <= 20000
+    where has_level and draw <= 20000
 ),
 
 imagined as materialized (

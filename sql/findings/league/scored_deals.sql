@@ -13,7 +13,7 @@ with scored as (
 )
 
 select
-    lineup, replicate, metric, kind, fold, direction, has_control, has_lift, variances, position, is_significant,
+    lineup, replicate, metric, kind, fold, direction, has_control, has_lift, average, variances, position, is_significant,
     selected_units, selected_means, selected_total_units, selected_average, selected_baseline, selected_z,
     held_out_units, held_out_means, held_out_baseline
 from ({{ deals.winners('scored', 0.5, priors.replicates('scored', 100000)) }})

@@ -6,6 +6,11 @@
 --
 -- decile: from 1, the tenth of experiments with the fewest units an arm, to 10
 -- experiments: the experiments in it
+-- units_per_arm: the median of the experiments' mean units an arm
+-- detectable_lift: the median lift that they had the wanted power for
+-- textbook_lift: the median by the usual formula
+-- held_out_lift: the median of their winners' held-out lifts, each averaged over replicates
+-- realised_power: the median power for that lift
 -- powered_share: the share of them whose held_out_lift is at least their detectable_lift
 {% import 'intervals.jinja' as intervals %}
 with ranked as (

@@ -5,6 +5,11 @@
 -- @needs history
 --
 -- experiments: those with a realised power
+-- units_per_arm: the median of the experiments' mean units an arm
+-- detectable_lift: the median lift that they had the wanted power for
+-- textbook_lift: the median by the usual formula
+-- held_out_lift: the median of their winners' held-out lifts, each averaged over replicates
+-- realised_power: the median power for that lift
 -- powered_share: the share of experiments whose held_out_lift is at least their detectable_lift
 -- units_needed: the units an arm that the median experiment needs to detect the median held_out_lift;
 --   NULL unless that lift is clearly positive

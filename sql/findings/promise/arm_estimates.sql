@@ -22,7 +22,7 @@ hybrids as (
     from (
         select *, steady_errors(units, means, variances) as errors from placed
         anti join {{ ref('priors') }} using (metric)
-        where is_best and has_lift
+        where is_best and can_promise
     )
     where list_min(errors) > 0
 ),
@@ -35,8 +35,10 @@ signed as (
             when hybrid[1] is not null then 'hybrid'
         end as method,
         coalesce(direction * estimate, observed_baseline + direction * hybrid[1] * abs(observed_baseline)) as shrunk,
-        if(has_lift, direction * coalesce(lift, hybrid[1]), null) as promised,
-        [coalesce(low, hybrid[2]), coalesce(high, hybrid[3])] as ends
+        if(can_promise, direction * coalesce(lift, hybrid[1]), null) as promised,
+        [coalesce(low, hybrid[2]), coalesce(high, hybrid[3])] as ends,
+        if(direction > 0, ends[1], -ends[2]) as lowest,
+        if(direction > 0, ends[2], -ends[1]) as highest
     from placed
     left join {{ ref('arm_posteriors') }} using (lineup, position)
     left join hybrids using (lineup, position)
@@ -49,8 +51,8 @@ select
     -- The prior is normal, so it can carry a rate just past its range.
     if(conversions is null or shrunk is null, coalesce(shrunk, estimate), least(greatest(shrunk, 0), 1)) as estimate,
     if(is_control, null, promised) as promised_lift,
-    if(promised_lift is null, null, if(direction > 0, ends[1], -ends[2])) as promised_low,
-    if(promised_lift is null, null, if(direction > 0, ends[2], -ends[1])) as promised_high,
+    if(promised_lift is null, null, if(conversions is not null and lowest < -1, -1, lowest)) as promised_low,
+    if(promised_lift is null, null, highest) as promised_high,
     if(is_control, null, prob_better) as prob_better,
     if(is_control, null, prob_worse) as prob_worse,
     coalesce(method, 'observed') as method

@@ -10,6 +10,10 @@ with weighted as (
         {% for name in moments.covariances %}
         coalesce(periods.{{ name }}, totals.{{ name }}) as own_{{ name }},
         {% endfor %}
+        strata.is_reference, strata.reference_units,
+        {% for mean in moments.means %}
+        strata.reference_{{ mean }},
+        {% endfor %}
         changes.is_changed is true as is_stratified,
         if(is_stratified, strata.weight, periods.units) as weight
     from {{ ref('path_periods') }} as periods
@@ -23,12 +27,14 @@ with weighted as (
 
 running as (
     select
-        lineup, experiment, metric, arm, step, is_stratified,
+        lineup, experiment, metric, arm, step, is_stratified, is_reference,
         cast(sum(units) over so_far as double) as all_units,
         sum(weight) over so_far as all_weight,
         {% for mean in moments.means %}
         sum(weight * {{ mean }}) over so_far / all_weight as all_{{ mean }},
+        sum(weight * reference_{{ mean }}) over so_far / all_weight as all_reference_{{ mean }},
         {% endfor %}
+        sum(weight * weight / reference_units) over so_far / pow(all_weight, 2) as reference_noise,
         {% for name, (x, y) in moments.covariances.items() %}
         sum(
             if(
@@ -42,21 +48,26 @@ running as (
     from weighted
     where weight is not null
     window so_far as (partition by lineup, arm order by step rows unbounded preceding)
+),
+
+stepped as (
+    select
+        lineup, experiment, metric, arm, is_stratified, is_reference, reference_noise,
+        all_units as units,
+        {% for mean in moments.means %}
+        all_{{ mean }} as {{ mean }},
+        all_reference_{{ mean }} as reference_{{ mean }},
+        {% endfor %}
+        {% for name, (x, y) in moments.covariances.items() %}
+        if(
+            is_stratified,
+            all_units * {{ name }}_sum / pow(all_weight, 2),
+            safe_divide({{ name }}_sum - all_units * all_{{ x }} * all_{{ y }}, all_units - 1)
+        ) as {{ name }},
+        {% endfor %}
+        -- An arm keeps its totals through steps that bring it no units.
+        unnest(range(step, coalesce(next_step, max(step) over (partition by lineup) + 1))) as step
+    from running
 )
 
-select
-    lineup, experiment, metric, arm, is_stratified,
-    all_units as units,
-    {% for mean in moments.means %}
-    all_{{ mean }} as {{ mean }},
-    {% endfor %}
-    {% for name, (x, y) in moments.covariances.items() %}
-    if(
-        is_stratified,
-        all_units * {{ name }}_sum / pow(all_weight, 2),
-        safe_divide({{ name }}_sum - all_units * all_{{ x }} * all_{{ y }}, all_units - 1)
-    ) as {{ name }},
-    {% endfor %}
-    -- An arm keeps its totals through steps that bring it no units.
-    unnest(range(step, coalesce(next_step, max(step) over (partition by lineup) + 1))) as step
-from running
+{{ moments.anchored('stepped', 'lineup, experiment, metric, step') }}

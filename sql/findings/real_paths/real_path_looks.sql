@@ -37,11 +37,8 @@ steps as (
 
 weights as (
     -- A lopsided period tells less than its units suggest.
-    select
-        experiment, metric, day,
-        sum(any_value(strata.weight)) over (partition by experiment, metric order by day) as weight
-    from {{ ref('strata') }} as strata
-    group by experiment, metric, day
+    select experiment, metric, arm, day, sum(weight) over (partition by experiment, metric, arm order by day) as weight
+    from {{ ref('strata') }}
 ),
 
 shares as (
@@ -52,7 +49,7 @@ shares as (
         arg_max(standard_error, step) over path as final_error
     from looks
     inner join steps using (lineup, step)
-    left join weights using (experiment, metric, day)
+    asof left join weights using (experiment, metric, arm, day)
     window path as (partition by lineup, arm)
     qualify count(*) over path >= 2
 )

@@ -9,7 +9,7 @@ with timed as (
 
 select
     case
-        when count(*) = 0 then 'it needs cumulative snapshots or entry cohorts, and no experiment here has two'
+        when count(*) = 0 then 'it needs cumulative snapshots or entry cohorts at two times or more'
         when {{ (settings.time_kind == 'activity') | literal }}
             then 'the periods count the same units again and again, so they cannot be added up into a path'
     end as reason

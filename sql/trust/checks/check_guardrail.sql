@@ -1,5 +1,6 @@
 -- Did an arm win on a goal while it harmed a guardrail?
--- One row an experiment.
+-- One row an experiment. Both are as the readout calls them: whoever ships that arm needs to know, however many
+-- other tests were run.
 --
 -- @kind scratch
 {% import 'checks.jinja' as checks %}
@@ -15,11 +16,11 @@ wins as (
 ),
 
 harms as (
-    -- A test with no win still counts among those examined: otherwise, a win by luck would make its harm look real.
     select
         experiment, metric, arm, goal,
         goal is not null and not is_improvement as is_harm,
-        if(is_harm, p_value, 1) as p_value,
+        is_harm and is_significant as is_breach,
+        if(is_harm, p_adjusted, 1) as p_value,
         effect_words(baseline + difference, baseline, lift is not null) as effect
     from results
     left join wins using (experiment, arm)
@@ -29,17 +30,18 @@ harms as (
 judged as (
     select
         experiment, metric, p_value,
-        if(is_discovery, 'warn', 'pass') as verdict,
+        if(is_breach, 'warn', 'pass') as verdict,
         if(
             is_harm,
             format('Arm {} wins on {} and moves the guardrail {} by {}', arm, goal, metric, effect) || if(
-                is_discovery,
+                is_breach,
                 '. The win is probably bought at its cost: weigh the two before shipping.',
-                ', which chance can explain among this many tests.'
+                ', which chance can explain.'
             ),
             'No winning arm harms a guardrail.'
         ) as detail
-    from ({{ checks.discoveries('harms', 'is_harm desc, metric, arm') }})
+    from harms
+    qualify row_number() over (partition by experiment order by is_breach desc, p_value, is_harm desc, metric, arm) = 1
 )
 
 {{ checks.verdicts('guardrail', 'judged', 'It needs a metric whose role is guardrail.') }}

@@ -6,7 +6,8 @@
 {% set is_cumulative = settings.time_kind == 'cumulative' %}
 with trends as (
     {% if is_cumulative %}
-    from {{ ref('snapshot_trends') }}
+    -- After a change of allocation, a trend in the snapshots is that change.
+    from {{ ref('snapshot_trends') }} anti join (from {{ ref('split_changes') }} where is_ramp) using (experiment)
     {% else %}
     from {{ ref('lifetime_trends') }}
     union all by name

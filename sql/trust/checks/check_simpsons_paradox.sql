@@ -43,6 +43,15 @@ judged as (
     from {{ ref('allocation_changes') }}
     group by experiment
     having not bool_or(is_changed)
+    {% else %}
+    union all by name
+    select
+        experiment,
+        'warn' as verdict,
+        'The allocation changed, and snapshots can''t be stratified, so the effect shown pools the periods. '
+        || 'It may be biased, or even reversed (Simpson''s paradox): export entry cohorts.' as detail
+    from {{ ref('split_changes') }}
+    where is_ramp
     {% endif %}
 )
 

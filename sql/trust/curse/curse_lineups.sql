@@ -4,4 +4,4 @@
 -- @kind view
 select * from {{ ref('history_lineups') }}
 semi join {{ ref('trusted_experiments') }} using (experiment)
-where has_lift
+where has_level

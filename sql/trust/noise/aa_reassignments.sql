@@ -2,6 +2,7 @@
 -- One row a metric, from unit rows. Each re-assignment hashes the buckets of `unit_buckets` with a new salt.
 --
 -- @kind finding
+-- @needs unit_level
 --
 -- experiments: those whose units were re-assigned
 -- reassignments: the A/A tests run

@@ -2,6 +2,7 @@
 -- One row a metric and kind of evidence, from trusted experiments.
 --
 -- @kind finding
+-- @needs aa_evidence
 --
 -- evidence: duplicate_arms, declared_aa or repeated_experiments
 -- experiments: the experiments behind the row

@@ -23,11 +23,21 @@ counts as (
     group by experiment, phase, arm
 ),
 
+strays as (
+    -- With no plan, a sliver such as "(not set)" would make any split look deliberate, and so hide a fault.
+    select experiment, arm
+    from counts
+    inner join {{ ref('arm_labels') }} using (experiment, arm)
+    where phase = 0 and planned_share is null
+    qualify units > 0 and units < 0.005 * (max(units, 2) over (partition by experiment))[2]
+),
+
 ordered as (
     select experiment, phase, first_time, cast(coalesce(units, 0) as double) as arm_units, planned_share
     from phases
     inner join {{ ref('arm_labels') }} using (experiment)
     left join counts using (experiment, phase, arm)
+    anti join strays using (experiment, arm)
     order by experiment, phase, is_control desc, arm
 )
 

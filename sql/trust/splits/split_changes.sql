@@ -4,11 +4,13 @@
 -- @kind scratch
 --
 -- is_ramp: it looks decided. A fault moves the split a little; or takes it from a plan, or for a while from an
---   even split, to shares that nobody would choose
+--   even split, to shares that nobody would choose. Under a plan, its main or last phase must be the planned one
+-- is_tidy: every phase fits a split that someone might choose
 -- main_phase: the phase with the most units, among those that have every arm
 -- story: the splits in order, up to six
 with phases as (
-    select *, coalesce(p_value >= assignment_level(), false) as fits from {{ ref('split_fits') }}
+    select *, coalesce(p_value >= assignment_level(), false) as fits, basis = 'plan' as meets_plan
+    from {{ ref('split_fits') }}
     where phase > 0
 ),
 
@@ -31,13 +33,18 @@ moves as (
 select
     experiment,
     count(*) as phases,
-    largest_move > largest_fault() and not coalesce(
+    arg_max(phase, (list_min(shares) > 0, units, phase)) as main_phase,
+    largest_move > largest_fault() and case
+        when any_value(has_plan)
+            then coalesce(arg_max(meets_plan, (list_min(shares) > 0, units, phase)) or arg_max(meets_plan, phase), false)
+        else true
+    end and not coalesce(
         arg_min(fits and basis != 'simple', phase)
         and count(distinct meant) filter (where fits) = 1
         and (arg_min(basis = 'plan', phase) or arg_max(fits, phase)),
         false
     ) as is_ramp,
-    arg_max(phase, (list_min(shares) > 0, units, phase)) as main_phase,
+    bool_and(fits) as is_tidy,
     array_to_string(list(format('{} from {}', split_words(shares), time_words(first_time)) order by phase)[:6], ', ')
     || if(count(*) > 6, ', and so on', '') as story
 from phases

@@ -79,7 +79,12 @@ chosen as (
     select experiment, phase, 'simple' as basis, arg_min(meant, (split_statistic(units, shares, meant), meant)) as meant
     from candidates
     -- Any wider, and 70/30 would be taken for a broken 2:1.
-    where split_gap(shares, meant) <= 1.15 or split_p(units, shares, meant) >= assignment_level()
+    -- Nor is an exact 65/35 one.
+    where split_p(units, shares, meant) >= assignment_level() or (
+        split_gap(shares, meant) <= 1.15
+        and split_p(units, shares, shares_of(list_transform(shares, lambda share: round(20 * share))))
+        < assignment_level()
+    )
     group by experiment, phase
 )
 

@@ -2,7 +2,7 @@
 -- One row a rule and deal.
 --
 -- @kind view
-{% for level in [0.01, 0.05, 0.1, 0.2] %}
+{% for level in [0.01, 0.05, 0.1, 0.2, settings.alpha] | unique %}
 select
     'p < {{ level }}' as rule, lineup, replicate,
     if(selected_z > {{ normal_quantile(1 - level / 2) }}, position, null) as position,

@@ -9,11 +9,12 @@ with judged as (
         case when not is_changed then 'pass' when is_ramp then 'warn' else 'fail' end as verdict,
         case
             when not is_changed then 'The split is the same in every period.'
-            when is_ramp then format('A change of allocation: {}. It looks like a ramp, not a fault. ', story)
+            when is_ramp then format('A change of allocation: {}. ', story)
+                || if(is_tidy, 'It looks like a ramp. ', 'Not every split is a usual one: check that each was meant. ')
                 {% if settings.time_kind == 'cumulative' %}
                 || 'Snapshots can''t be stratified: export entry cohorts to remove any bias.'
                 {% else %}
-                || 'Effects come from within the periods that have every arm.'
+                || 'Effects come from within the periods.'
                 {% endif %}
             else
                 if(phases > 1, format('The split drifted: {}.', story), 'The split varies between periods more than chance allows.')
