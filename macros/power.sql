@@ -47,34 +47,36 @@ create macro units_needed(baseline, variance, lift, ratio, critical_z, power) as
 create macro detectable_lift(
     baseline, variance, control_units, treatment_units, critical_z, power, direction
 ) as list_transform(  -- noqa: PRS
-    [
-        {
-            'wanted': normal_quantile(power),
-            'most': least(
-                100 * textbook_lift(baseline, variance, control_units, treatment_units, critical_z, power),
-                case when variance is null then case when direction > 0 then safe_divide(1, baseline) - 1 else 1 end end
-            )
-        }
-    ],
-    {% macro z(lift, side='direction') -%}
-    power_z(
-        baseline, variance, baseline + direction * abs(baseline) * {{ lift }},
-        control_units, treatment_units, critical_z, {{ side }}
-    )
+    {% macro z(treated, side='direction') -%}
+    power_z(baseline, variance, {{ treated }}, control_units, treatment_units, critical_z, {{ side }})
     {%- endmacro %}
-    lambda search: case
-        when {{ z('search.most') }} >= search.wanted
-            then list_transform(
-                [
-                    search.most * list_reduce(
-                        list_transform(range(1, 23), lambda halvings: pow(0.5, halvings)),
-                        lambda low, step: low + step * cast({{ z('search.most * (low + step)') }} < search.wanted as integer),
-                        pow(0.5, 23)
+    list_transform(
+        [
+            {
+                'wanted': normal_quantile(power),
+                'most': direction * abs(baseline) * least(
+                    100 * textbook_lift(baseline, variance, control_units, treatment_units, critical_z, power),
+                    case when variance is null then case when direction > 0 then safe_divide(1, baseline) - 1 else 1 end end
+                )
+            }
+        ],
+        lambda search: case
+            when {{ z('baseline + search.most') }} >= search.wanted
+                then {
+                    'wanted': search.wanted,
+                    'nudge': search.most * 1e-7,
+                    'treated': list_reduce(
+                        list_transform(range(1, 22), lambda halvings: search.most * pow(0.5, halvings)),
+                        lambda low, step: case when {{ z('low + step') }} < search.wanted then low + step else low end,
+                        baseline + search.most * pow(0.5, 22)
                     )
-                ],
-                lambda near: near + 1e-5 * near
-                * (search.wanted - normal_tail({{ z('near', '-direction') }}) / normal_density(search.wanted) - {{ z('near') }})
-                / ({{ z('near * (1 + 1e-5)') }} - {{ z('near') }})
-            )[1]
-    end
+                }
+        end
+    ),
+    lambda near: abs(
+        near.treated - baseline + near.nudge * (
+            near.wanted - normal_tail({{ z('near.treated', '-direction') }}) / normal_density(near.wanted)
+            - {{ z('near.treated') }}
+        ) / ({{ z('near.treated + near.nudge') }} - {{ z('near.treated') }})
+    ) / abs(baseline)
 )[1];

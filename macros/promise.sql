@@ -195,7 +195,8 @@ intervals as (
         1.959964 / sqrt(1 / pow(smallest, 2) + 1 / (noise + baseline_noise)) as narrowest,
         greatest(narrowest - (ends[2] - ends[1]) / 2, 0) as widening,
         case
-            when abs(observed_baseline) > case when variances[1] is null then 2 else 3 end * sqrt(baseline_noise) then direction
+            when abs(observed_baseline) > case when variances[1] is null then 2 else 3 end * sqrt(baseline_noise)
+                then direction
         end as way,
         [way * least(ends[1] - widening, lift), way * greatest(ends[2] + widening, lift)] as signed_ends
     from posteriors

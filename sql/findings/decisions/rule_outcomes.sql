@@ -18,7 +18,8 @@ with given as materialized (
 choices as (
     select rule, lineup, replicate, given.position, coalesce(traffic, 1) as traffic
     from {{ ref('rule_deals') }}
-    inner join (select distinct rule, metric from given inner join {{ ref('trusted_lineups') }} using (lineup)) using (metric)
+    inner join (select distinct rule, metric from given inner join {{ ref('trusted_lineups') }} using (lineup))
+        using (metric)
     left join given using (rule, lineup, replicate)
 ),
 

@@ -36,7 +36,8 @@ select
     arg_max(phase, (list_min(shares) > 0, units, phase)) as main_phase,
     largest_move > largest_fault() and case
         when any_value(has_plan)
-            then coalesce(arg_max(meets_plan, (list_min(shares) > 0, units, phase)) or arg_max(meets_plan, phase), false)
+            then coalesce(arg_max(meets_plan, (list_min(shares) > 0, units, phase))
+                or arg_max(meets_plan, phase), false)
         else true
     end and not coalesce(
         arg_min(fits and basis != 'simple', phase)
