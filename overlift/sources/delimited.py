@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from overlift.errors import Refusal
-from overlift.sources import limits
+from overlift.sources import aggregates, limits
 from overlift.sources.table import IsHeader, Table, find_header
 
 DELIMITERS = ",;\t|"
@@ -19,6 +19,8 @@ MOST_TITLE_ROWS = 50
 
 
 def read_delimited(path: Path, encoding: str, is_header: IsHeader) -> Table:
+    if encoding != "utf-8" and aggregates.is_signed(path):
+        encoding = "utf-8"  # The setting describes the unit rows that this file was made from.
     delimiter, above, header = _split_header(_first_lines(path, encoding), is_header)
     table = Table(str(path), header, first_row=above + 2, expects_decimal_point=delimiter == ",")
     schema = pa.schema([(str(position), pa.string()) for position in range(len(header))])

@@ -1,12 +1,13 @@
 """Works out from a header what a table's rows are, and which column plays which role."""
 
 import re
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field
 from typing import Literal
 
 from overlift.errors import Refusal
 from overlift.settings import Metric, Settings
+from overlift.sources import aggregates
 from overlift.sources.roles import FURTHER_MOMENTS, LABELS, ROLES, Header, plain
 
 STATISTICS = ("conversions", "mean", "variance", "sd", "se", "total", "total_squares")
@@ -39,16 +40,22 @@ class Layout:
     measures: list[Measure] = field(default_factory=list)
     publisher: Literal["upworthy", "asos"] | None = None
 
+    @property
+    def is_aggregate(self) -> bool:
+        return aggregates.DEFINITION in self.columns
+
 
 def is_header(row: list[str], settings: Settings) -> bool:
     arm = [settings.columns["arm"]] if "arm" in settings.columns else ROLES["arm"]
     names = set(map(plain, row)) - {""}
-    return len(names) > 1 and not names.isdisjoint(map(plain, [*arm, UPWORTHY["experiment"]]))
+    return len(names) > 1 and not names.isdisjoint(map(plain, [*arm, UPWORTHY["experiment"], aggregates.DEFINITION]))
 
 
 def find_layout(header: Header, settings: Settings) -> Layout:
     if unknown := settings.columns.keys() - ROLES.keys():
         raise Refusal(f"{min(unknown)!r} is not a role. The roles are: {', '.join(ROLES)}.")
+    if header.find(aggregates.DEFINITION) is not None:
+        return _aggregate(header)  # Any columns that the settings name are those of the unit rows.
     given = {role: header.require(name, f"the role {role}") for role, name in settings.columns.items()}
     if "arm" not in given and (layout := _published(header, given)):
         return layout
@@ -66,6 +73,16 @@ def find_layout(header: Header, settings: Settings) -> Layout:
             raise header.refusal("names a metric on each row, so it needs --column unit=NAME or units=NAME")
         return Layout("units", labels, [Measure(None, {r: columns[r] for r in ["value"] if r in columns})])
     return Layout("units", labels, _unit_measures(header, set(labels.values()), given, settings))
+
+
+def _aggregate(header: Header) -> Layout:
+    def find(roles: Iterable[str]) -> dict[str, int]:
+        return {role: at for role in roles if (at := header.find(role)) is not None}
+
+    for name in ("experiment", "metric", "arm", "units", "mean", "variance", *aggregates.REQUIRED):
+        header.require(name, "an aggregate")
+    moments = Measure(None, find(["units", "mean", "variance", *FURTHER_MOMENTS]))
+    return Layout("summaries", find([*aggregates.COLUMNS, *LABELS, "metric"]), [moments])
 
 
 def _published(header: Header, given: dict[str, int]) -> Layout | None:

@@ -12,7 +12,7 @@ import msgspec
 
 from overlift.errors import Refusal
 from overlift.settings import Metric, Settings, TimeKind
-from overlift.sources import layout, limits, published, queries
+from overlift.sources import aggregates, layout, limits, published, queries
 from overlift.sources.files import File, find_files, is_path, source_name
 from overlift.sources.part import Part, read_part
 from overlift.sources.readers import read_files, read_frame, refusing
@@ -81,6 +81,8 @@ def _digests(files: list[File]) -> dict[str, str]:
 
 def _check_alike(first: Part, other: Part) -> None:
     def kind(part: Part) -> str:
+        if part.layout.is_aggregate:
+            return f"an aggregate of rows {'with' if part.column('mixed_units') else 'without'} unit ids"
         if part.layout.shape == "summaries":
             return "the Upworthy archive" if part.layout.publisher == "upworthy" else "per-arm rows"
         names = sorted(measure.name or "metric" for measure in part.layout.measures)
@@ -112,9 +114,12 @@ def _describe(connection: duckdb.DuckDBPyConnection, parts: list[Part], source: 
         raise Refusal("Some files give times as dates and others as numbers. Write them all one way.")
     unit_metrics = {}
     if parts[0].layout.shape == "units":
-        unit_metrics = _unit_metrics(connection, parts, settings)
+        unit_metrics = find_unit_metrics(partial(queries.run, connection), parts, settings)
         queries.run(connection, "unit_rows", parts=parts, metrics=unit_metrics)
         time_kind: TimeKind | None = "cohort"
+    elif parts[0].layout.is_aggregate:
+        settings = aggregates.restore(settings, queries.run(connection, "definitions"))
+        time_kind = "cohort"
     else:
         _check_summary_settings(settings, roles)
         time_kind = (settings.time_kind or infer_time_kind(connection, parts)) if dated else None
@@ -131,10 +136,10 @@ def _describe(connection: duckdb.DuckDBPyConnection, parts: list[Part], source: 
     )
 
 
-def _unit_metrics(connection: duckdb.DuckDBPyConnection, parts: list[Part], settings: Settings) -> dict[str, Metric]:
+def find_unit_metrics(run: queries.Run, parts: list[Part], settings: Settings) -> dict[str, Metric]:
     names = [measure.name for measure in parts[0].layout.measures if measure.name]
     if not names:
-        events = [name for (name,) in queries.run(connection, "event_names", parts=parts)]
+        events = [name for (name,) in run("event_names", parts=parts)]
         if not 0 < len(events) <= limits.METRICS:
             raise Refusal(f"{parts[0].table.name} must name from 1 to {limits.METRICS} metrics.")
         helpers = {event for metric in settings.metrics.values() for event in metric.companions.values()}

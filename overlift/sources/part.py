@@ -1,20 +1,22 @@
 """Turns one table's cells into typed values, and refuses the first that is bad."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import duckdb
+import msgspec
 
 from overlift.errors import Refusal
 from overlift.settings import Settings
-from overlift.sources import limits, queries
+from overlift.sources import aggregates, limits, queries
 from overlift.sources.layout import Layout, find_layout
 from overlift.sources.roles import TEXT_LABELS, Header
 from overlift.sources.table import Table
 
-TEXT_ROLES = (*TEXT_LABELS, "metric", "unit", "cluster")
+TEXT_ROLES = (*TEXT_LABELS, "metric", "unit", "cluster", "bad_value", aggregates.DEFINITION)
 TIME_ROLES = ("time", "started")
-COUNT_ROLES = ("units", "conversions", "untriggered_units")
+COUNT_ROLES = ("units", "conversions", "untriggered_units", *aggregates.COUNTS)
 
 
 @dataclass
@@ -34,6 +36,14 @@ class Column:
         return self.type == "VARCHAR"
 
     @property
+    def is_typed_integer(self) -> bool:
+        return self.type.endswith(("INT", "INTEGER"))
+
+    @property
+    def is_typed_number(self) -> bool:
+        return self.is_typed_integer or self.type.startswith(("DOUBLE", "FLOAT", "DECIMAL", "BOOLEAN"))
+
+    @property
     def is_typed_date(self) -> bool:
         return self.type.startswith(("DATE", "TIMESTAMP"))
 
@@ -44,6 +54,14 @@ class Column:
     @property
     def is_count(self) -> bool:
         return self.role in COUNT_ROLES
+
+    @property
+    def days_a_step(self) -> int:
+        return 7 if "week" in self.name.lower() else 1
+
+    @property
+    def is_named_as_date(self) -> bool:
+        return self.role == "started" or "date" in self.name.lower()
 
 
 @dataclass
@@ -66,7 +84,9 @@ def read_part(connection: duckdb.DuckDBPyConnection, name: str, table: Table, se
         raise Refusal(f"{table.name} has {len(table.header):,} columns; the limit is {limits.COLUMNS:,}.")
     header = Header(table.name, table.header)
     part = Part(name, table, header, find_layout(header, settings))
-    positions = sorted({column.position for column in _list_columns(part, {})})
+    if part.layout.is_aggregate:  # These two describe the unit rows that it was made from.
+        settings = msgspec.structs.replace(settings, decimal_mark=None, date_format=None)
+    positions = sorted({column.position for column in list_columns(part, {})})
     if table.stream:
         connection.register("stream", connection.from_arrow(table.stream.__arrow_c_stream__()))
         queries.run(connection, "cells", part=part, positions=positions)
@@ -75,8 +95,8 @@ def read_part(connection: duckdb.DuckDBPyConnection, name: str, table: Table, se
     queries.run(connection, "raw", part=part, positions=positions)
     raw = connection.view(f"raw_{name}")
     types = dict(zip(raw.columns, map(str, raw.types), strict=True))
-    _drop_wrong_guesses(connection, part)
-    part.columns = _list_columns(part, types)
+    drop_wrong_guesses(partial(queries.run, connection), part)
+    part.columns = list_columns(part, types)
     _settle_spellings(connection, part, settings)
     for file, row, column, value, rule in queries.run(connection, "typed", part=part, settings=settings):
         shown = repr(value[:80]) if value and value.strip() else "an empty cell"
@@ -84,21 +104,21 @@ def read_part(connection: duckdb.DuckDBPyConnection, name: str, table: Table, se
     return part
 
 
-def _list_columns(part: Part, types: dict[str, str]) -> list[Column]:
+def list_columns(part: Part, types: dict[str, str]) -> list[Column]:
     fields = [(role, role, at) for role, at in part.layout.columns.items()]
     for number, measure in enumerate(part.layout.measures):
         fields += [(f"{role}_{number}", role, at) for role, at in measure.columns.items()]
     return [Column(name, role, at, part.header.names[at], types.get(f"c{at}", "")) for name, role, at in fields]
 
 
-def _drop_wrong_guesses(connection: duckdb.DuckDBPyConnection, part: Part) -> None:
+def drop_wrong_guesses(run: queries.Run, part: Part) -> None:
     """Keep a guessed metric if most of its first values are numbers, so that a stray word is refused."""
     measures = part.layout.measures
     guesses = [measure.columns["value"] for measure in measures if measure.is_guess]
     is_numeric: dict[int, bool] = {}
     for rows in (1000, None):
         if unseen := [at for at in guesses if at not in is_numeric]:
-            is_numeric |= queries.run(connection, "numeric", part=part, positions=unseen, rows=rows)
+            is_numeric |= run("numeric", part=part, positions=unseen, rows=rows)
     measures[:] = [each for each in measures if not each.is_guess or is_numeric.get(each.columns["value"])]
     if not measures:
         raise part.header.refusal("has no column of numbers to use as a metric. Name one with --metric NAME")
@@ -120,8 +140,7 @@ def _settle_spellings(connection: duckdb.DuckDBPyConnection, part: Part, setting
     part.decimal_mark = settings.decimal_mark or _decimal_mark(part, evidence)
     for column, seen in evidence:
         if column.role in TIME_ROLES:
-            is_serial = column.role == "started" or "date" in column.name.lower()
-            column.holds_dates = bool(settings.date_format) or is_serial or not seen["is_numeric"]
+            column.holds_dates = bool(settings.date_format) or column.is_named_as_date or not seen["is_numeric"]
             column.date_order = "day" if seen["day_first"] else "month"
             if not (settings.date_format or seen["day_first"] or seen["month_first"]):
                 _refuse_if_seen(part, column, seen["either_first"], 'date_format = "%d/%m/%Y" or "%m/%d/%Y"')

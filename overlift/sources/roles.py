@@ -38,7 +38,7 @@ _USUAL_NAMES = {
     "headline": "",
     "image": "image_id",
 }
-# What `overlift aggregate` writes, beside units, mean and variance.
+# The sufficient statistics beside units, mean and variance.
 FURTHER_MOMENTS = (
     "third_moment",
     "denominator_mean",

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from overlift.settings import Metric, Settings
-from overlift.sources import limits
+from overlift.sources import aggregates, limits
 
 
 @dataclass(frozen=True)
@@ -23,3 +23,20 @@ class Source:
     is_upworthy: bool = False
 
     limits = limits
+
+    @property
+    def is_aggregate(self) -> bool:
+        """Whether `summary_rows` came from `overlift aggregate`."""
+        return aggregates.DEFINITION in self.roles
+
+    @property
+    def is_from_units(self) -> bool:
+        return self.is_aggregate or bool(self.unit_metrics)
+
+    @property
+    def has_unit_ids(self) -> bool:
+        return not self.roles.isdisjoint(("unit", "mixed_units"))
+
+    @property
+    def definitions(self) -> dict[str, str]:
+        return aggregates.define(self.unit_metrics, self.settings)

@@ -13,7 +13,7 @@ notes as (
     from {{ ref('summaries') }}
     where repeats > 0
     group by experiment
-{% if settings.only_metrics and 'metric' in source.roles %}
+{% if settings.only_metrics and 'metric' in source.roles and not source.is_aggregate %}
     union all
     select experiment, 'metric not chosen', sum(row_count), string_agg(distinct metric, ', ' order by metric)
     from summary_rows
@@ -35,17 +35,19 @@ notes as (
     group by experiment, lower(regexp_replace(arm, '[\s\pC]|[.]$', '', 'g'))
     having count(arm) > 1
 {% endif %}
-{% for name, metric in source.unit_metrics.items() %}
     union all
     select experiment, 'empty values', 0, format(
-        '{} is empty for {:,} units, which {}.',
-        {{ name | literal }}, cast(sum(empty_units_{{ loop.index0 }}) as bigint),
-        '{{ 'count as 0' if metric.empty == 'zero' else 'are left out of it' }}'
-    )
-    from {{ ref('unit_moments') }}
-    where empty_units_{{ loop.index0 }} > 0
-    group by experiment
+        '{} is empty for {:,} units, which {}.', metric, cast(sum(empty_units) as bigint),
+        case
+{% for name, metric in settings.metrics.items() if metric.empty == 'skip' %}
+            when metric = {{ name | literal }} then 'are left out of it'
 {% endfor %}
+            when true then 'count as 0'
+        end
+    )
+    from {{ ref('summaries') }}
+    where empty_units > 0
+    group by experiment, metric
 {% if settings.time_kind == 'cumulative' %}
     union all
     select distinct experiment, 'cumulative count falls', 0, format(

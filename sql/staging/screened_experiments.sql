@@ -5,12 +5,14 @@
 -- @audit nothing_to_analyse
 --
 -- origin: the time from which its days are counted
+-- last_row_day: the day of its last unit row
 -- reason: why it is left out; NULL if it is kept
 select
     experiment,
     count(arm) as arms,
     date_of(coalesce(min(started), {{ 'min(first_instant)' if source.times_are_dates else 'null' }})) as started,
     {{ 'floor(least(min(started), min(first_instant)))' if source.times_are_dates else '0' }} as origin,
+    floor(max(last_instant)) - origin as last_row_day,
     min(kind) as kind,
     min(split) as split,
     coalesce(min(headline) != max(headline), false) as varied_headline,

@@ -73,9 +73,6 @@ def test_a_unit_in_two_arms_or_none_is_left_out_and_reported(stage):
         ("no unit id", 1),
         ("unit in several arms", 3),
     ]
-    assert set(staged("assignments", "unit, arm")) == {
-        *[("u1", "A"), ("u1", "B"), ("u1", "C"), ("u2", "A"), ("u3", "B"), ("u4", None)]
-    }
 
 
 @pytest.mark.parametrize(("empty", "expected"), [("zero", (10, 0.6, 16.4 / 9)), ("skip", (2, 3, 2))])

@@ -12,7 +12,7 @@ select
     ) as message
 from {{ ref('screened_experiments') }}
 having count(reason) = count(*)
-{% if source.unit_metrics and 'unit' not in source.roles %}
+{% if source.is_from_units and not source.has_unit_ids %}
 union all
 select
     'Each arm has one row, but no column counts its units. Name that column with --column units=NAME.' as message

@@ -2,7 +2,7 @@
 -- One row an experiment with such a segment.
 --
 -- @kind audit
-{% if 'segment' in source.roles and not source.unit_metrics %}
+{% if 'segment' in source.roles and not source.is_from_units %}
 with groups as (
     select
         experiment,

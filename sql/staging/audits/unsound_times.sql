@@ -4,7 +4,7 @@
 -- @kind audit
 with timed as (
     select experiment, metric from summary_rows
-    where instant is not null
+    where instant is not null and {{ (not source.is_aggregate) | literal }}
 )
 
 select

@@ -17,10 +17,9 @@ with spans as (
         experiment,
         row_number() over (order by min(origin + day), experiment) as place,
         min(origin + day) as first_day,
-        max(origin + greatest(day, last_day)) as final_day
+        max(origin + last_row_day) as final_day
     from {{ ref('unit_counts') }}
     inner join {{ ref('screened_experiments') }} using (experiment)
-    left join (select distinct experiment, last_day from {{ ref('unit_halves') }}) using (experiment)
     group by experiment
     qualify count(*) over () > 1
 ),

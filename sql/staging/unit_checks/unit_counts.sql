@@ -2,16 +2,14 @@
 -- One row an experiment, arm, entry day and segment. Empty without unit rows.
 --
 -- @kind scratch
-{% if source.unit_metrics %}
 select
     experiment, arm,
-    time_label(cohort, {{ source.times_are_dates | literal }}) as time,
-    cohort - origin as day,
-    segment, units
-from (select experiment, arm, cohort, segment, count(*) as units from {{ ref('counted_units') }} group by all)
+    time_label(instant, {{ source.times_are_dates | literal }}) as time,
+    instant - origin as day,
+    segment,
+    max(assigned_units) as units
+from {{ ref('summaries') }}
 inner join {{ ref('screened_experiments') }} using (experiment)
-where reason is null
+where reason is null and assigned_units > 0
+group by experiment, arm, instant, origin, segment
 order by experiment, arm, day, segment
-{% else %}
-select '' as experiment, '' as arm, '' as time, 0e0 as day, '' as segment, 0 as units where false
-{% endif %}

@@ -4,11 +4,12 @@
 -- @kind scratch
 --
 -- first_instant: its earliest time, in days
+-- last_instant: its latest, if it has unit rows
 -- row_count: rows of input
 {% if source.is_upworthy %}
 select
     experiment, arm, is_control, planned_share, started, kind, split, headline, image,
-    instant as first_instant, units, row_count
+    instant as first_instant, last_day as last_instant, units, row_count
 from summary_rows
 {% else %}
 select
@@ -22,8 +23,16 @@ select
     min(split) as split,
     min(headline) as headline,
     min(image) as image,
+{% if source.unit_metrics %}
     min(instant) as first_instant,
-    {{ 'count(*)' if source.unit_metrics else 'sum(row_count)' }} as row_count
-from {{ 'unit_rows' if source.unit_metrics else 'summary_rows' }}
+    max(instant) as last_instant,
+    count(*) as row_count
+from unit_rows
+{% else %}
+    min(coalesce(first_day, instant)) as first_instant,
+    max(last_day) as last_instant,
+    coalesce(max(arm_rows), sum(row_count)) as row_count
+from summary_rows
+{% endif %}
 group by experiment, arm
 {% endif %}

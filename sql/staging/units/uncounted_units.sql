@@ -25,6 +25,17 @@ select
 from uncounted
 where reason is not null
 group by experiment, reason
+{% elif source.is_aggregate %}
+with uncounted as (
+    select experiment, 'unit in several arms' as reason, mixed_rows as row_count, mixed_units as units from summary_rows
+    union
+    select experiment, 'no arm' as reason, armless_rows as row_count, armless_units as units from summary_rows
+    union
+    select experiment, 'no unit id' as reason, nameless_rows as row_count, null as units from summary_rows
+)
+
+select * from uncounted
+where row_count > 0
 {% else %}
 select experiment, 'no arm' as reason, row_count, row_count as units
 from {{ ref('recorded_arms') }}

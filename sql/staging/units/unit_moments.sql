@@ -44,6 +44,7 @@ select
     coalesce(sum(untriggered_base_{{ n }}), 0) as untriggered_denominator_total_{{ n }},
 {% endif %}
 {% endfor %}
+    count(*) as assigned_units,
     units.experiment,
     units.arm,
     units.cohort,

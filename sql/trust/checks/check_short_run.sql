@@ -7,7 +7,8 @@ with days as (
     select experiment, day from {{ ref('observations') }}
     where day is not null and units > 0
     union
-    select experiment, last_day as day from {{ ref('unit_halves') }}
+    select experiment, last_row_day as day from {{ ref('screened_experiments') }}
+    where last_row_day is not null
 ),
 
 spans as (

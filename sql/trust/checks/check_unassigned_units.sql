@@ -10,7 +10,7 @@ with counted as (
         cast(coalesce(sum(row_count) filter (where reason = 'no unit id'), 0) as bigint) as nameless
     from {{ ref('experiments') }}
     left join {{ ref('uncounted_units') }} using (experiment)
-    where {{ (source.unit_metrics | length > 0) | literal }}
+    where {{ source.is_from_units | literal }}
     group by experiment
 ),
 

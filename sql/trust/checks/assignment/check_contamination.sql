@@ -11,7 +11,7 @@ with counted as (
         select experiment, cast(units as bigint) as mixed from {{ ref('uncounted_units') }}
         where reason = 'unit in several arms'
     ) using (experiment)
-    where {{ ('unit' in source.roles) | literal }}
+    where {{ source.has_unit_ids | literal }}
 ),
 
 judged as (

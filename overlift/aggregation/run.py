@@ -1,0 +1,105 @@
+"""One run of `overlift aggregate`, on whichever engine."""
+
+import importlib
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+import sqlglot
+
+from overlift import sources
+from overlift.aggregation import local, sample, target
+from overlift.aggregation.engine import Engine, names_files, one_query, table_or_query
+from overlift.aggregation.warehouse import Warehouse
+from overlift.errors import Refusal
+from overlift.output import printable
+from overlift.runner import database
+from overlift.runner.execute import Execution
+from overlift.runner.graph import Graph
+from overlift.settings import Settings
+from overlift.sources.files import File
+
+
+def aggregate(
+    inputs: Sequence[str], engine: str, address: str | None, out: Path, settings: Settings, gigabytes: float
+) -> list[str]:
+    """Writes the aggregate to `out`, and returns a line for each thing that was left out or assumed."""
+    with target.drafting(out) as draft:
+        with database.writing(draft.parent) as connection:
+            if engine == "duckdb":
+                rows = local.aggregate_files(connection, inputs, settings, gigabytes, draft.parent)
+            else:
+                rows = _aggregate_remotely(connection, _only(inputs), engine, address, settings)
+            if not rows.limit(1).fetchall():
+                raise Refusal(f"{inputs[0]} has no rows of data.")
+            target.write(rows, draft)
+        return _read_back(draft, settings)
+
+
+def print_query(
+    inputs: Sequence[str], engine: str, address: str | None, dialect: str | None, table: str | None, settings: Settings
+) -> str:
+    """The whole aggregation as one query. With no address, the source is a sample of `table`."""
+    source, dialect = _only(inputs), dialect or engine
+    if dialect not in {each.value for each in sqlglot.Dialects}:
+        raise Refusal(f"sqlglot has no dialect {dialect!r}. Those tested are duckdb, postgres and spark.")
+    is_sample = address is None and (engine == "duckdb" or names_files(source))
+    name = name_of(table or source)
+    with sample.connect() if is_sample else _connect(engine, address) as opened:
+        select = opened.open(source)
+        warehouse = Warehouse(opened, select, name, settings)
+    if table or (names_files(source) and File(Path(source)).format != "query"):
+        select = table_or_query(table or sqlglot.exp.to_identifier(name).sql(dialect), dialect)
+    return one_query(*warehouse.plan(dialect, select), dialect, pretty=True)
+
+
+def name_of(source: str) -> str:
+    """A file's name without its suffix, or a table's without its schema."""
+    return sources.source_name([source]) if names_files(source) else source.rpartition(".")[2].strip('"`')
+
+
+def _aggregate_remotely(
+    connection: duckdb.DuckDBPyConnection, source: str, engine: str, address: str | None, settings: Settings
+) -> duckdb.DuckDBPyRelation:
+    with _connect(engine, address) as opened:
+        warehouse = Warehouse(opened, opened.open(source), name_of(source), settings)
+        names, rows = opened.fetch(*warehouse.plan(opened.dialect))
+    columns = dict(zip(names, zip(*rows, strict=True), strict=True))
+    if bad_value := columns.pop("bad_value")[0]:
+        raise Refusal(printable(f"{source}, {bad_value}."))
+    found = pa.table({name: list(values) for name, values in columns.items()})
+    return connection.from_arrow(found).filter("experiment is not null")
+
+
+def _connect(engine: str, address: str | None) -> AbstractContextManager[Engine]:
+    try:
+        module = importlib.import_module(f"overlift.aggregation.{engine}")
+    except ImportError as error:
+        raise Refusal(
+            f'--engine {engine} needs its extra: in overlift\'s folder, pip install ".[{engine}]".'
+        ) from error
+    return module.connect(address)
+
+
+def _only(inputs: Sequence[str]) -> str:
+    if inputs[1:]:
+        raise Refusal("Name one table, folder or file. A .sql file can join several.")
+    return inputs[0]
+
+
+def _read_back(draft: Path, settings: Settings) -> list[str]:
+    """Stages the file as a report would, so that one that a report would refuse is never left behind."""
+    with database.writing(draft.parent) as connection:
+        source = sources.load(connection, [draft], settings, draft.parent)
+        database.create_macros(connection)
+        graph = Graph(settings=source.settings, source=source)
+        execution = Execution(connection, graph)
+        for name in graph.plan(["exclusions", "arm_labels"]):
+            execution.run(name)
+        notes = connection.table("exclusions").select("experiment", "reason", "row_count", "detail").fetchall()
+    return [
+        printable(f"{experiment}: {reason}{f' ({rows:,} rows)' if rows else ''}. {detail or ''}".strip())
+        for experiment, reason, rows, detail in notes
+    ]

@@ -1,0 +1,55 @@
+"""The file that an aggregate goes to: written aside, and swapped in only over an earlier aggregate."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+
+import overlift
+from overlift.errors import Refusal
+from overlift.runner.templates import identifier, literal
+from overlift.sources import aggregates
+
+SUFFIXES = (".csv", ".parquet")
+KEYS = ("experiment", "metric", "arm", "time", "segment")
+
+
+@contextmanager
+def drafting(out: Path) -> Iterator[Path]:
+    """Yields a path in a scratch folder beside `out`, which takes its place if all goes well."""
+    if out.suffix.lower() not in SUFFIXES:
+        raise Refusal(f"--out must end in {' or '.join(SUFFIXES)}.")
+    try:
+        _check_free(out)
+        out.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".overlift-", dir=out.parent) as folder:
+            draft = Path(folder, f"aggregate{out.suffix.lower()}")
+            yield draft
+            _check_free(out)
+            draft.replace(out)
+    except OSError as error:
+        raise Refusal(f"{out} can't be written: {error.strerror or error}.") from error
+
+
+def write(rows: duckdb.DuckDBPyRelation, draft: Path) -> None:
+    keys = ", ".join(identifier(key) for key in KEYS if key in rows.columns)
+    signed = rows.select(f"*, {literal(overlift.__version__)} as {identifier(aggregates.SIGNATURE)}").order(keys)
+    (signed.write_csv if draft.suffix == ".csv" else signed.write_parquet)(str(draft))
+
+
+def _check_free(out: Path) -> None:
+    if (out.exists() or out.is_symlink()) and not (out.is_file() and _is_ours(out)):
+        raise Refusal(f"{out} is in the way, and overlift did not write it. Move it, or use another --out.")
+
+
+def _is_ours(file: Path) -> bool:
+    if file.suffix.lower() == ".csv":
+        return aggregates.is_signed(file)
+    import pyarrow.parquet
+
+    try:
+        return pyarrow.parquet.read_schema(file).names[-1:] == [aggregates.SIGNATURE]
+    except pyarrow.ArrowException:
+        return False
