@@ -37,7 +37,7 @@ group by experiment, metric, arm, early_days
 order by experiment, metric, arm
 {% else %}
 select
-    '' as experiment, '' as metric, '' as arm, 0e0 as 0e0 as early_days,
+    '' as experiment, '' as metric, '' as arm, 0e0 as early_days,
     0e0 as {{ sums | join(', 0e0 as ') }}
 where false
 {% endif %}
