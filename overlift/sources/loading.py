@@ -16,6 +16,7 @@ from overlift.sources import aggregates, layout, limits, published, queries
 from overlift.sources.files import File, find_files, is_path, source_name
 from overlift.sources.part import Part, read_part
 from overlift.sources.readers import read_files, read_frame, refusing
+from overlift.sources.repeats import has_events
 from overlift.sources.roles import FURTHER_MOMENTS
 from overlift.sources.source import Source
 from overlift.sources.time_kind import infer_time_kind
@@ -131,7 +132,7 @@ def _describe(connection: duckdb.DuckDBPyConnection, parts: list[Part], source: 
         roles=roles,
         times_are_dates=True in dated,
         unit_metrics=unit_metrics,
-        has_events="unit" in roles and _has_events(connection),
+        has_events="unit" in roles and has_events(connection),
         is_upworthy="upworthy" in publishers,
     )
 
@@ -149,10 +150,6 @@ def find_unit_metrics(run: queries.Run, parts: list[Part], settings: Settings) -
             if absent := {metric.column or name, *metric.companions.values()} - set(events):
                 raise Refusal(f"The input has no metric named {min(absent)!r}. It has: {', '.join(events)}.")
     return {name: settings.metrics.get(name, Metric()) for name in names}
-
-
-def _has_events(connection: duckdb.DuckDBPyConnection) -> bool:
-    return any(queries.run(connection, "has_events", is_exact=is_exact)[0][0] for is_exact in (False, True))
 
 
 def _check_summary_settings(settings: Settings, roles: frozenset[str]) -> None:

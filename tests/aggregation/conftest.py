@@ -133,7 +133,11 @@ def spark_master():
 
 
 @pytest.fixture(
-    params=["files", pytest.param("postgres", marks=pytest.mark.postgres), pytest.param("spark", marks=pytest.mark.spark)]
+    params=[
+        "files",
+        pytest.param("postgres", marks=pytest.mark.postgres),
+        pytest.param("spark", marks=pytest.mark.spark),
+    ]
 )
 def engine(request):
     return request.getfixturevalue(request.param)

@@ -104,7 +104,17 @@ def test_a_spark_that_is_not_there_is_refused(spark, closed_port, scheme):
 @pytest.mark.spark
 def test_a_master_reads_a_csv_file_quietly(spark_master, tmp_path):
     pd.DataFrame(ROWS).to_csv(tmp_path / "shop.csv", index=False)
-    command = [sys.executable, "-m", "overlift", "aggregate", "shop.csv", "--engine", "spark", "--address", spark_master]
+    command = [
+        sys.executable,
+        "-m",
+        "overlift",
+        "aggregate",
+        "shop.csv",
+        "--engine",
+        "spark",
+        "--address",
+        spark_master,
+    ]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("shop-aggregate.csv\n", "")
     assert pd.read_csv(tmp_path / "shop-aggregate.csv")["mean"].tolist() == [4, 1.234]

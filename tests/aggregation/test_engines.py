@@ -164,7 +164,8 @@ def test_numbers_are_metrics_and_nan_is_empty(engine, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("sales", "words"), [([1, 2, -np.inf, 1e200], "is past the limit"), (["1", "2", "3", "lots"], "'lots' is not a number")]
+    ("sales", "words"),
+    [([1, 2, -np.inf, 1e200], "is past the limit"), (["1", "2", "3", "lots"], "'lots' is not a number")],
 )
 def test_a_bad_value_is_refused_even_through_a_printed_query(engine, tmp_path, sales, words):
     source = engine.put({"arm": [*"aabb"], "sales": sales})

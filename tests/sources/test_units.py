@@ -111,7 +111,6 @@ def test_a_unit_belongs_to_its_first_day_and_segment(stage):
         ("2024-05-02", 1, "web", 3),
         ("2024-05-01", 0, "app", 4),
     ]
-    assert sorted(staged("events", "unit, day, value")) == [("1", 1, 2), ("1", 2, 1), ("2", 0, 4)]
 
 
 def test_events_named_in_a_column(stage):

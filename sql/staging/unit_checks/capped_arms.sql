@@ -7,51 +7,74 @@
 -- largest: the size of the arm's largest value
 -- pull: how far that one value, by exceeding the cap, moves the arm's mean
 -- capped_noise: the squared standard error of capped_mean
-with amounts as not materialized (
-    select experiment, metric, arm, value, coalesce(denominator, 1) as base
-    from {{ ref('unit_values') }}
-    semi join (from {{ ref('metrics') }} where not is_binary) using (metric)
-),
+{% for name, metric in source.unit_metrics.items() %}
+{% set n = loop.index0 %}
+(
+    with amounts as not materialized (
+        select experiment, arm, outcome_{{ n }} as value, {{ 'base_%d' % n if metric.is_ratio else '1e0' }} as base
+        from {{ ref('capped_units') }}
+        where value is not null
+            and exists (from {{ ref('metrics') }} where metric = {{ name | literal }} and not is_binary)
+    ),
 
-caps as (
-    select experiment, metric, least(quantile_disc(abs(value), 0.99), max(abs(value), 4)[-1]) as cap
-    from amounts
-    where value != 0
-    group by experiment, metric
-),
+    caps as (
+        select experiment, least(quantile_disc(abs(value), 0.99), max(abs(value), 4)[-1]) as cap
+        from amounts
+        where value != 0
+        group by experiment
+    ),
 
-scaled as (
-    select *, if(abs(value) > cap, cap / abs(value), 1) as factor
-    from amounts
-    inner join caps using (experiment, metric)
-),
+    scaled as (
+        select *, if(abs(value) > cap, cap / abs(value), 1) as factor
+        from amounts
+        inner join caps using (experiment)
+    ),
 
-totals as (
+    totals as (
+        select
+            experiment, arm,
+            any_value(cap) as its_cap,
+            max(abs(value)) as largest,
+            safe_divide(sum(value), sum(base)) as mean,
+            sum(base) as whole_base,
+{% if metric.is_ratio %}
+            safe_divide(sum(value * factor), sum(base * factor)) as capped_mean,
+            ratio_variance(
+                capped_mean, var_samp(value * factor), avg(base * factor),
+                var_samp(base * factor), covar_samp(value * factor, base * factor)
+            ) / count(*) as capped_noise,
+{% else %}
+            avg(value * factor) as capped_mean,
+            var_samp(value * factor) / count(*) as capped_noise,
+{% endif %}
+            -- Ranking rows is slow, and only one above the cap has any pull.
+            max((abs(value), value, base)) filter (where factor < 1) as top
+        from scaled
+        group by experiment, arm
+    ),
+
+    pulls as (
+        select
+            *,
+            safe_divide(
+                if(top is null, 0, (1 - its_cap / largest) * abs(top[2] {{ '- capped_mean * top[3]' if metric.is_ratio }})),
+                abs(whole_base)
+            ) as pull
+        from totals
+        semi join {{ ref('experiments') }} using (experiment)
+    )
+
     select
-        experiment, metric, arm, cap,
-        max(abs(value)) as largest,
-        safe_divide(sum(value), sum(base)) as mean,
-        -- A plain mean's base is the unit itself, which no cap shrinks.
-        sum(base * if(is_ratio, factor, 1)) as capped_base,
-        safe_divide(sum(value * factor), capped_base) as capped_mean,
-        ratio_variance(
-            capped_mean, var_samp(value * factor), capped_base / count(*),
-            var_samp(base * if(is_ratio, factor, 1)), covar_samp(value * factor, base * if(is_ratio, factor, 1))
-        ) / count(*) as capped_noise,
-        safe_divide(
-            greatest(1 - cap / largest, 0) * abs(arg_max(value, (abs(value), value, base))
-            - if(bool_or(is_ratio), capped_mean * arg_max(base, (abs(value), value, base)), 0)),
-            abs(sum(base))
-        ) as pull
-    from scaled
-    inner join {{ ref('metrics') }} using (metric)
-    group by experiment, metric, arm, cap
-)
-
-select
-    experiment, metric, arm, cap, largest,
-{% for name in ['mean', 'capped_mean', 'capped_noise', 'pull'] %}
-    steady({{ name }}, abs({{ name }})) as {{ name }}{{ ',' if not loop.last }}
+        experiment, {{ name | literal }} as metric, arm, its_cap as cap, largest,
+{% for column in ['mean', 'capped_mean', 'capped_noise', 'pull'] %}
+        steady({{ column }}, abs({{ column }})) as {{ column }}{{ ',' if not loop.last }}
 {% endfor %}
-from totals
+    from pulls
+)
+union all
+{% endfor %}
+select
+    '' as experiment, '' as metric, '' as arm, 0e0 as cap, 0e0 as largest,
+    0e0 as mean, 0e0 as capped_mean, 0e0 as capped_noise, 0e0 as pull
+where false
 order by experiment, metric, arm

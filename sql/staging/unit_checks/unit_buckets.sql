@@ -5,8 +5,10 @@
 --
 -- total: the sum of the units' values; base is that of their denominators, or their number
 {% set sums = {
-    'total': 'value', 'base': 'base', 'squares': 'value * value', 'products': 'value * base', 'base_squares': 'base * base'
+    'total': 'value_N', 'base': 'base_N',
+    'squares': 'value_N * value_N', 'products': 'value_N * base_N', 'base_squares': 'base_N * base_N'
 } %}
+{% if source.unit_metrics %}
 with largest as (
     select experiment from {{ ref('unit_counts') }}
     group by experiment
@@ -14,22 +16,64 @@ with largest as (
     limit 20
 ),
 
+amounts as (
+    select
+{% for metric in source.unit_metrics.values() %}
+{% set n = loop.index0 %}
+        outcome_{{ n }} as value_{{ n }},
+        {{ 'base_%d' % n if metric.is_ratio else 'if(outcome_%d is null, null, 1e0)' % n }} as base_{{ n }},
+{% endfor %}
+        experiment, cluster, unit
+    from {{ ref('capped_units') }}
+    semi join largest using (experiment)
+),
+
 hashed as (
     select
-        experiment, metric, value,
-        coalesce(denominator, 1) as base,
-        hash_arm({{ settings.seed }}, coalesce(if(is_clustered, cluster, null), unit), 1000) as bucket
-    from {{ ref('unit_values') }}
-    semi join largest using (experiment)
-    left join (select distinct experiment, is_clustered from {{ ref('cluster_designs') }}) using (experiment)
+        *,
+        -- Units with no id are numbered in an order that does not follow that of the rows.
+        {{ 'unit' if 'unit' in source.roles else 'row_number() over (order by experiment, cluster, hash(amounts))' }} as id,
+{% if 'cluster' in source.roles %}
+        if(experiment in (select experiment from {{ ref('cluster_designs') }} where is_clustered), cluster, null)
+{% else %}
+        null
+{% endif %}
+            as cluster_id
+    from amounts
+),
+
+-- Hashing is the slow part, so each unit is hashed once for all its metrics.
+totals as (
+    select
+        experiment,
+        hash_arm({{ settings.seed }}, coalesce(cluster_id, cast(id as varchar)), 1000) as bucket,
+        unnest([
+{% for metric in source.unit_metrics %}
+{% set n = loop.index0 %}
+            struct_pack(
+{% for name, term in sums.items() %}
+                {{ name }} := sum({{ term | replace('N', n) }}),
+{% endfor %}
+                metric := {{ metric | literal }}, units := count(value_{{ n }})
+            ),
+{% endfor %}
+        ], recursive := true)
+    from hashed
+    group by experiment, bucket
 )
 
 select
-    experiment, metric, bucket,
-    count(*) as units,
-{% for name, term in sums.items() %}
-    steady(sum({{ term }}), sum(abs({{ term }}))) as {{ name }}{{ ',' if not loop.last }}
-{% endfor %}
-from hashed
-group by experiment, metric, bucket
+    experiment, metric, bucket, units,
+    -- No sum of products is larger than the root of the two sums of squares.
+    steady(total, sqrt(squares * units)) as total,
+    steady(base, sqrt(base_squares * units)) as base,
+    steady(squares, squares) as squares,
+    steady(products, sqrt(squares * base_squares)) as products,
+    steady(base_squares, base_squares) as base_squares
+from totals
+where units > 0
 order by experiment, metric, bucket
+{% else %}
+select '' as experiment, '' as metric, 0 as bucket, 0 as units, 0e0 as {{ sums | join(', 0e0 as ') }}
+where false
+{% endif %}

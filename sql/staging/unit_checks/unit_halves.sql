@@ -10,21 +10,37 @@
 } %}
 {% if 'unit' in source.roles and 'time' in source.roles %}
 with spans as (
-    select experiment, ceil((max(day) - min(day)) / 2) as early_days
-    from {{ ref('events') }}
-    group by experiment
+    select experiment, ceil((last_row_day - min(day)) / 2) as early_days
+    from {{ ref('unit_counts') }}
+    inner join {{ ref('screened_experiments') }} using (experiment)
+    group by experiment, last_row_day
 ),
 
+-- The join and the grouping are the slow part, so all metrics share them.
 by_unit as (
     select
-        experiment, metric, events.arm, early_days,
-        sum(if(events.day - units.day < early_days, events.value, 0)) as early,
-        sum(if(events.day - units.day < early_days, 0, events.value)) as late
-    from {{ ref('events') }} as events
-    inner join {{ ref('unit_values') }} as units using (experiment, unit, metric)
+{% for _ in source.unit_metrics %}
+{% set n = loop.index0 %}
+{% set value = 'if(units.outcome_%d is null, 0, coalesce(events.value_%d, 0))' % (n, n) %}
+        sum(if(floor(instant) - cohort < early_days, {{ value }}, 0)) as early_{{ n }},
+        sum(if(floor(instant) - cohort < early_days, 0, {{ value }})) as late_{{ n }},
+{% endfor %}
+        experiment, units.arm, early_days
+    from unit_rows as events
+    inner join {{ ref('capped_units') }} as units using (experiment, unit)
     inner join spans using (experiment)
-    where events.value != 0
-    group by experiment, metric, events.arm, early_days, unit
+    group by experiment, units.arm, early_days, unit
+),
+
+halves as (
+    select
+        experiment, arm, early_days,
+        unnest([
+{% for name in source.unit_metrics %}
+            struct_pack(metric := {{ name | literal }}, early := early_{{ loop.index0 }}, late := late_{{ loop.index0 }}),
+{% endfor %}
+        ], recursive := true)
+    from by_unit
 )
 
 select
@@ -32,12 +48,13 @@ select
 {% for name, term in sums.items() %}
     steady(sum({{ term }}), sum(abs({{ term }}))) as {{ name }}{{ ',' if not loop.last }}
 {% endfor %}
-from by_unit
+from halves
+where halves.early != 0 or halves.late != 0
 group by experiment, metric, arm, early_days
 order by experiment, metric, arm
 {% else %}
 select
-    '' as experiment, '' as metric, '' as arm, 0e0 as 0e0 as early_days,
+    '' as experiment, '' as metric, '' as arm, 0e0 as early_days,
     0e0 as {{ sums | join(', 0e0 as ') }}
 where false
 {% endif %}

@@ -3,6 +3,7 @@
 --
 -- @kind view
 --
+-- given_n: its value as given, which is NULL if it has none
 -- cohort: the whole day on which it was first seen
 select
     experiment,
@@ -13,7 +14,7 @@ select
 {% for metric in source.unit_metrics.values() %}
 {% set n = loop.index0 %}
     {{ 'coalesce(value_%d, 0)' % n if metric.empty == 'zero' else 'value_%d' % n }} as value_{{ n }},
-    value_{{ n }} is null as is_empty_{{ n }},
+    value_{{ n }} as given_{{ n }},
 {% if metric.per_event and not source.has_events %}
     case when value_{{ n }} is null then 0 else 1 end as denominator_{{ n }},
 {% elif metric.is_ratio %}

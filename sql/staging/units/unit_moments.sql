@@ -22,7 +22,7 @@ select
     var_samp(outcome_{{ n }}) as variance_{{ n }},
     avg({{ deviation }}) as offset_{{ n }},
     avg({{ deviation }} * {{ deviation }} * {{ deviation }}) as cubes_{{ n }},
-    sum(case when is_empty_{{ n }} then 1 else 0 end) as empty_units_{{ n }},
+    count(*) - count(given_{{ n }}) as empty_units_{{ n }},
 {% if metric.is_ratio %}
     avg(base_{{ n }}) as denominator_mean_{{ n }},
     var_samp(base_{{ n }}) as denominator_variance_{{ n }},

@@ -39,7 +39,7 @@ select
     cast({{ '%s_%d' % (moment, n) if staging.has_moment(metric, moment) else 'null' }} as {{ type }}) as {{ moment }},
 {% endfor %}
     coalesce(assigned_units, 0) as assigned_units,
-    cast(coalesce(empty_units_{{ n }}, 0) as bigint) as empty_units
+    coalesce(empty_units_{{ n }}, 0) as empty_units
 from cells
 {{ 'union all' if not loop.last }}
 {% endfor %}

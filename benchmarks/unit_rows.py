@@ -1,0 +1,60 @@
+"""Times whole processes on simulated unit and event rows: python -m benchmarks.unit_rows."""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from benchmarks.timing import compare
+from overlift.output import print_rows
+
+HERE = Path(__file__).parent
+MILLION = 10**6
+SETTINGS = """
+[metrics.sessions]
+[metrics.revenue]
+pre_period = "pre_revenue"
+[metrics.orders]
+denominator = "sessions"
+"""
+
+
+def simulate(file: Path, rows: int, users: int) -> Path:
+    """Events have times. A row for each user has none, as tea-tasting would not use it."""
+    with duckdb.connect() as connection:
+        drawn = connection.sql((HERE / "unit_rows.sql").read_text(), params={"rows": rows, "users": users})
+        drawn = drawn.select("* exclude (timestamp)") if rows == users else drawn
+        (drawn.write_csv if file.suffix == ".csv" else drawn.write_parquet)(str(file))
+    return file
+
+
+def cases(folder: Path) -> Iterator[dict[str, Any]]:
+    """First the readout beside tea-tasting. Then each whole report beside its own readout."""
+    config = folder / "unit_rows.toml"
+    config.write_text(SETTINGS)
+
+    def overlift(command: str, file: Path, *options: str) -> list[str]:
+        out = folder / f"{file.name}-{command}"
+        return [sys.executable, "-m", "overlift", command, str(file), f"--config={config}", f"--out={out}", *options]
+
+    def readout(file: Path) -> list[str]:
+        return overlift("build", file, "--select=comparisons")
+
+    files = {
+        "10 million unit rows": simulate(folder / "units.parquet", 10 * MILLION, 10 * MILLION),
+        "10 million events": simulate(folder / "events.parquet", 10 * MILLION, MILLION),
+        "2 million unit rows in CSV": simulate(folder / "units.csv", 2 * MILLION, 2 * MILLION),
+    }
+    units = files["10 million unit rows"]
+    theirs = [sys.executable, str(HERE / "tea_tasting_units.py"), str(units)]
+    yield compare("Mean, CUPED and ratio on 10 million unit rows, beside tea-tasting", readout(units), theirs)
+    for name, file in files.items():
+        yield compare(f"The whole report on {name}, beside its readout", overlift("report", file), readout(file), 1)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        print_rows(list(cases(Path(scratch))), "table")
