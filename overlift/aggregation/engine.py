@@ -1,5 +1,6 @@
 """What overlift needs of a warehouse."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,10 +51,21 @@ def one_query(steps: Sequence[Step], select: exp.Query, dialect: str, pretty: bo
 
 
 def translate(select: exp.Query, dialect: str, pretty: bool = False) -> str:
+    if dialect == "spark":
+        select = select.transform(_hide_variables)
     try:
         return select.sql(dialect, pretty=pretty, comments=False, unsupported_level=sqlglot.ErrorLevel.RAISE)
     except sqlglot.errors.UnsupportedError as error:
         raise Refusal(f"The query can't be written for {dialect}: {first_line(error)}") from error
+
+
+def _hide_variables(node: exp.Expr) -> exp.Expr:
+    """Spark replaces ${name} with a setting's value, even between quotes."""
+    if not (isinstance(node, exp.Literal) and node.is_string and "${" in node.name):
+        return node
+    return exp.Anonymous(
+        this="concat", expressions=[exp.Literal.string(part) for part in re.split(r"(?<=\$)", node.name)]
+    )
 
 
 def table_or_query(source: str, dialect: str) -> exp.Query:

@@ -4,6 +4,7 @@ import logging
 import os
 import socket
 import sys
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -75,6 +76,7 @@ def connect(address: str | None) -> Iterator[Spark]:
     _knock(address)
     for logger in ("SQLQueryContextLogger", "DataFrameQueryContextLogger"):
         logging.getLogger(logger).disabled = True  # They print each error again, with its Java stack.
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # No data goes through pandas.
     try:
         session = _start(address)
         try:

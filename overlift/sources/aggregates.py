@@ -61,7 +61,7 @@ def define(metrics: dict[str, Metric], settings: Settings) -> dict[str, str]:
 def restore(settings: Settings, recorded: Iterable[tuple[str, str]]) -> Settings:
     """The settings that the metrics were aggregated with, under any that are given now."""
     found: dict[str, Definition] = {}
-    controls = set()
+    controls: set[str] = set()
     for name, text in recorded:
         try:
             definition = msgspec.json.decode(text or "", type=Definition)
@@ -70,8 +70,8 @@ def restore(settings: Settings, recorded: Iterable[tuple[str, str]]) -> Settings
         first = found.setdefault(name, definition)
         if _measured(first.metric) != _measured(definition.metric):
             raise Refusal(f"The metric {name} was aggregated in two ways. Aggregate every file with one --config.")
-        controls.add(definition.control)
-    controls.discard(None)
+        if definition.control is not None:
+            controls.add(definition.control)
     if len(controls) > 1 and settings.control is None:
         raise Refusal("The files were aggregated with different controls. Name one with --control.")
     metrics = dict(settings.metrics)

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -80,6 +82,18 @@ def test_count_mean_and_variance_agree_on_empty_values(stage, empty, expected):
     staged = stage(both_arms(revenue=[2, 4] + [None] * 8), metrics={"revenue": {"empty": empty}})
     assert staged("cells", "units, mean, variance")[0] == approx(expected)
     assert staged("exclusions", "detail")[0][0].startswith("revenue is empty for 16 units, which")
+
+
+def test_nan_in_parquet_is_an_empty_value(stage, tmp_path):
+    pq.write_table(pa.table({"arm": [*"aabb"], "revenue": [np.nan, 2, 3, 4]}), tmp_path / "rows.parquet")
+    assert stage(tmp_path / "rows.parquet")("cells", "mean") == [(1,), (3.5,)]
+
+
+@pytest.mark.parametrize(("last_user", "units"), [(99, 100), (0, 99)])
+def test_one_repeated_id_is_found_in_whichever_slice(stage, monkeypatch, last_user, units):
+    monkeypatch.setattr("overlift.sources.repeats.SLICE_ROWS", 16)
+    staged = stage(pd.DataFrame({"user": [*range(99), last_user], "arm": [*"a" * 50, *"b" * 49, "a"], "sales": 1}))
+    assert (staged.source.has_events, sum(n for (n,) in staged("cells", "units"))) == (units < 100, units)
 
 
 def test_late_decimals_are_not_rounded(stage):
