@@ -28,3 +28,6 @@ and (
     or abs(variance - mean * (1 - mean)) <= 1e-9 * mean
     or abs(variance * (units - 1) / units - mean * (1 - mean)) <= 1e-9 * mean
 );
+
+-- A name without what is easily typed two ways: letter case, spaces, invisible characters and a closing stop.
+create macro loose_name(name) as lower(regexp_replace(name, '[\s\pC]|[.]$', '', 'g'));

@@ -8,6 +8,7 @@ import duckdb
 
 from overlift import sources
 from overlift.aggregation.warehouse import MODEL, check_unit_rows
+from overlift.errors import Refusal
 from overlift.runner.execute import Execution
 from overlift.runner.graph import Graph
 from overlift.settings import Settings
@@ -23,6 +24,17 @@ def aggregate_files(
     megabytes = int(1000 * gigabytes * BUFFERS_SHARE)
     threads = max(1, min(os.cpu_count() or 1, megabytes // MEGABYTES_A_THREAD))
     connection.execute(f"set memory_limit = '{megabytes}MB'; set threads = {threads}")
+    try:
+        return _aggregate(connection, files, settings, workspace)
+    except Refusal as refusal:
+        if isinstance(refusal.__cause__, duckdb.OutOfMemoryException):
+            raise Refusal(f"{gigabytes:g} GB is too little for these rows. Allow more with --memory.") from refusal
+        raise
+
+
+def _aggregate(
+    connection: duckdb.DuckDBPyConnection, files: Sequence[str], settings: Settings, workspace: Path
+) -> duckdb.DuckDBPyRelation:
     source = sources.load(connection, files, settings, workspace)
     check_unit_rows(files[0], bool(source.unit_metrics))
     graph = Graph(settings=source.settings, source=source)

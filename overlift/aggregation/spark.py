@@ -77,6 +77,7 @@ def connect(address: str | None) -> Iterator[Spark]:
     for logger in ("SQLQueryContextLogger", "DataFrameQueryContextLogger"):
         logging.getLogger(logger).disabled = True  # They print each error again, with its Java stack.
     warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # No data goes through pandas.
+    warnings.filterwarnings("ignore", ".RETRIES_EXCEEDED")  # An error follows.
     try:
         session = _start(address)
         try:
@@ -91,7 +92,7 @@ def connect(address: str | None) -> Iterator[Spark]:
 
 def _start(address: str) -> SparkSession:
     if address.startswith("sc://"):
-        return SparkSession.builder.remote(address).create()
+        return _start_remote(address)
     # Java keeps the standard error that it starts with, and would fill it with its log.
     sys.stderr.flush()
     ours = os.dup(2)
@@ -102,6 +103,23 @@ def _start(address: str) -> SparkSession:
     finally:
         os.dup2(ours, 2)
         os.close(ours)
+
+
+def _start_remote(address: str) -> SparkSession:
+    """A server that is not Spark Connect fails the first call. Only later calls get the usual ten minutes of retries."""
+    import grpc
+    from pyspark.sql.connect.client.retries import DefaultPolicy
+
+    session = SparkSession.builder.remote(address).create()
+    usual = session.client.get_retry_policies()
+    session.client.set_retry_policies([DefaultPolicy(max_retries=2)])
+    try:
+        session.conf.get("spark.sql.session.timeZone")
+    except PySparkException as error:
+        reason = error.__context__.details() if isinstance(error.__context__, grpc.RpcError) else error
+        raise Refusal(f"Spark Connect does not answer at that address: {_explain(reason, address)}") from None
+    session.client.set_retry_policies(usual)
+    return session
 
 
 def _knock(address: str) -> None:
@@ -121,7 +139,7 @@ def _knock(address: str) -> None:
         raise Refusal(f"Spark does not answer at {place[0]}:{place[1]}: {error.strerror or error}.") from None
 
 
-def _explain(error: Exception, address: str) -> str:
+def _explain(error: object, address: str) -> str:
     message = error.java_exception.getMessage() if isinstance(error, Py4JJavaError) else str(error)
     if "JAVA_GATEWAY_EXITED" in message:
         return "Java did not start. Install Java 17 or later, or set JAVA_HOME."

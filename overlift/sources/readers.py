@@ -82,6 +82,8 @@ def _select(apart: duckdb.DuckDBPyConnection, file: File) -> duckdb.DuckDBPyRela
     if file.format == "json":
         path = glob.escape(str(file.path))
         keys = apart.read_json(path, sample_size=-1, maximum_depth=1).columns
+        if keys == ["json"]:  # DuckDB's name for whatever is not a record.
+            raise Refusal(f"{file} has no rows of data. It must be a list of flat records, or have one on each line.")
         return apart.read_json(path, columns=dict.fromkeys(keys, "varchar"), records="true")
     if file.format == "database":
         names = [name for (name,) in apart.sql("show tables").fetchall()]

@@ -32,7 +32,7 @@ notes as (
     union all
     select experiment, 'similar names', 0, format('Kept as separate arms: {}.', string_agg(arm, ' and ' order by arm))
     from {{ ref('recorded_arms') }}
-    group by experiment, lower(regexp_replace(arm, '[\s\pC]|[.]$', '', 'g'))
+    group by experiment, loose_name(arm)
     having count(arm) > 1
 {% endif %}
     union all

@@ -2,6 +2,7 @@
 -- One row an experiment in the input.
 --
 -- @kind scratch
+-- @audit misspelled_experiments
 -- @audit nothing_to_analyse
 --
 -- origin: the time from which its days are counted

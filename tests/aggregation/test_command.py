@@ -102,6 +102,12 @@ def test_a_spark_that_is_not_there_is_refused(spark, closed_port, scheme):
 
 
 @pytest.mark.spark
+def test_a_master_is_not_taken_for_spark_connect(spark, spark_master):
+    address = spark_master.replace("spark://", "sc://")
+    assert "Spark Connect does not answer" in spark.refusal("events", "--address", address)
+
+
+@pytest.mark.spark
 def test_a_master_reads_a_csv_file_quietly(spark_master, tmp_path):
     pd.DataFrame(ROWS).to_csv(tmp_path / "shop.csv", index=False)
     command = [

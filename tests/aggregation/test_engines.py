@@ -48,6 +48,7 @@ def history():
             # They cross a change of the clocks in America, and midnight in every zone.
             "timestamp": pd.Timestamp("2024-03-05") + pd.to_timedelta(random.integers(0, 9 * 86400_000, 3000), "ms"),
             "segment": random.choice(["all", "Zed"], 3000),
+            "is_control": pd.array(np.where(is_treated, False, None), "boolean"),
             "planned_share": 50.0,
             "started": "2024-03-01",
             "kind": random.choice(["b", "C"], 3000),

@@ -158,3 +158,8 @@ def test_the_kind_of_time_is_inferred_only_when_plain(stage):
 def test_unsound_rows_are_refused(stage, text, settings, message):
     with pytest.raises(Refusal, match=message):
         stage(text, **settings).tables()
+
+
+def test_a_misspelled_experiment_does_not_lose_its_arm(stage):
+    with pytest.raises(Refusal, match="'Shop' has one arm, and differs from 'shop'"):
+        stage("experiment,arm,users,conversions\nShop,a,9,1\nshop,b,9,2\nshop,c,9,3\n")("cells")
