@@ -106,7 +106,7 @@ def _start(address: str) -> SparkSession:
 
 
 def _start_remote(address: str) -> SparkSession:
-    """A server that is not Spark Connect fails the first call. Only later calls get the usual ten minutes of retries."""
+    """A server that is not Spark Connect fails the first call. Only later calls get the usual long retries."""
     import grpc
     from pyspark.sql.connect.client.retries import DefaultPolicy
 
