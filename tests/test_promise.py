@@ -139,7 +139,6 @@ def test_the_command_refuses_what_it_cannot_use(tmp_path):
     assert "There is no" in promise(tmp_path, "arm,units,conversions\ncontrol,90,5\na,90,9\n", "--history", tmp_path)
 
 
-
 def test_on_upworthy_the_estimator_is_unbiased_and_leads_the_league(upworthy):
     league = {(row["slice"], row["estimator"]): row for row in fetch(upworthy.table("league"))}
     ours = league["all", "overlift"]

@@ -51,10 +51,9 @@ def one_query(steps: Sequence[Step], select: exp.Query, dialect: str, pretty: bo
 
 
 def translate(select: exp.Query, dialect: str, pretty: bool = False) -> str:
-    if dialect == "spark":
-        select = select.transform(_hide_variables)
+    tree = select.transform(_hide_variables) if dialect == "spark" else select
     try:
-        return select.sql(dialect, pretty=pretty, comments=False, unsupported_level=sqlglot.ErrorLevel.RAISE)
+        return tree.sql(dialect, pretty=pretty, comments=False, unsupported_level=sqlglot.ErrorLevel.RAISE)
     except sqlglot.errors.UnsupportedError as error:
         raise Refusal(f"The query can't be written for {dialect}: {first_line(error)}") from error
 
