@@ -108,7 +108,8 @@ def test_a_master_is_not_taken_for_spark_connect(spark, spark_master):
 
 
 @pytest.mark.spark
-def test_a_master_reads_a_csv_file_quietly(spark_master, tmp_path):
+def test_a_master_reads_a_csv_file_quietly(spark_master, tmp_path, monkeypatch):
+    monkeypatch.delenv("SPARK_CONNECT_MODE_ENABLED", raising=False)  # PySpark sets it in any test that uses Connect.
     pd.DataFrame(ROWS).to_csv(tmp_path / "shop.csv", index=False)
     command = [
         sys.executable,
