@@ -12,10 +12,11 @@ import msgspec
 
 from overlift.errors import Refusal
 from overlift.settings import Metric, Settings, TimeKind
-from overlift.sources import layout, limits, published, queries
+from overlift.sources import aggregates, layout, limits, published, queries
 from overlift.sources.files import File, find_files, is_path, source_name
 from overlift.sources.part import Part, read_part
 from overlift.sources.readers import read_files, read_frame, refusing
+from overlift.sources.repeats import has_events
 from overlift.sources.roles import FURTHER_MOMENTS
 from overlift.sources.source import Source
 from overlift.sources.time_kind import infer_time_kind
@@ -81,6 +82,8 @@ def _digests(files: list[File]) -> dict[str, str]:
 
 def _check_alike(first: Part, other: Part) -> None:
     def kind(part: Part) -> str:
+        if part.layout.is_aggregate:
+            return f"an aggregate of rows {'with' if part.column('mixed_units') else 'without'} unit ids"
         if part.layout.shape == "summaries":
             return "the Upworthy archive" if part.layout.publisher == "upworthy" else "per-arm rows"
         names = sorted(measure.name or "metric" for measure in part.layout.measures)
@@ -112,9 +115,12 @@ def _describe(connection: duckdb.DuckDBPyConnection, parts: list[Part], source: 
         raise Refusal("Some files give times as dates and others as numbers. Write them all one way.")
     unit_metrics = {}
     if parts[0].layout.shape == "units":
-        unit_metrics = _unit_metrics(connection, parts, settings)
+        unit_metrics = find_unit_metrics(partial(queries.run, connection), parts, settings)
         queries.run(connection, "unit_rows", parts=parts, metrics=unit_metrics)
         time_kind: TimeKind | None = "cohort"
+    elif parts[0].layout.is_aggregate:
+        settings = aggregates.restore(settings, queries.run(connection, "definitions"))
+        time_kind = "cohort"
     else:
         _check_summary_settings(settings, roles)
         time_kind = (settings.time_kind or infer_time_kind(connection, parts)) if dated else None
@@ -126,15 +132,15 @@ def _describe(connection: duckdb.DuckDBPyConnection, parts: list[Part], source: 
         roles=roles,
         times_are_dates=True in dated,
         unit_metrics=unit_metrics,
-        has_events="unit" in roles and _has_events(connection),
+        has_events="unit" in roles and has_events(connection),
         is_upworthy="upworthy" in publishers,
     )
 
 
-def _unit_metrics(connection: duckdb.DuckDBPyConnection, parts: list[Part], settings: Settings) -> dict[str, Metric]:
+def find_unit_metrics(run: queries.Run, parts: list[Part], settings: Settings) -> dict[str, Metric]:
     names = [measure.name for measure in parts[0].layout.measures if measure.name]
     if not names:
-        events = [name for (name,) in queries.run(connection, "event_names", parts=parts)]
+        events = [name for (name,) in run("event_names", parts=parts)]
         if not 0 < len(events) <= limits.METRICS:
             raise Refusal(f"{parts[0].table.name} must name from 1 to {limits.METRICS} metrics.")
         helpers = {event for metric in settings.metrics.values() for event in metric.companions.values()}
@@ -144,10 +150,6 @@ def _unit_metrics(connection: duckdb.DuckDBPyConnection, parts: list[Part], sett
             if absent := {metric.column or name, *metric.companions.values()} - set(events):
                 raise Refusal(f"The input has no metric named {min(absent)!r}. It has: {', '.join(events)}.")
     return {name: settings.metrics.get(name, Metric()) for name in names}
-
-
-def _has_events(connection: duckdb.DuckDBPyConnection) -> bool:
-    return any(queries.run(connection, "has_events", is_exact=is_exact)[0][0] for is_exact in (False, True))
 
 
 def _check_summary_settings(settings: Settings, roles: frozenset[str]) -> None:
