@@ -30,8 +30,10 @@ import sys, pandas as pd, tea_tasting as tt
 from tea_tasting.aggr import Aggregates
 experiment = tt.Experiment(conversion=tt.Mean("converted"))
 for _, arms in pd.read_csv(sys.argv[1]).groupby("experiment"):
-    rates = dict(zip(arms.arm, zip(arms.units, arms.conversions / arms.units)))
-    given = {arm: Aggregates(n, {"converted": p}, {"converted": p * (1 - p) * n / (n - 1)}) for arm, (n, p) in rates.items()}
+    given = {
+        arm: Aggregates(n, {"converted": p}, {"converted": p * (1 - p) * n / (n - 1)})
+        for arm, n, p in zip(arms.arm, arms.units, arms.conversions / arms.units)
+    }
     tt.adjust_fwer(experiment.analyze(given, control="control", all_variants=True))
 """
 

@@ -54,6 +54,8 @@ def headline(folder: Path) -> str:
     )
     about = run["source"] + (f", metric {metrics[0]} (the page has all {len(metrics)})" if len(metrics) > 1 else "")
     blocks = [_wrap(f"SIMULATED DATA: {about}" if run["is_simulated"] else about)]
+    if run["reading"]:
+        blocks[0] += "\n" + _wrap(f"{run['reading']} To change that, use --column or --metric.")
     blocks += [f"{_wrap(opening['title'])}\n{_wrap(opening['text'])}" for opening in openings]
     blocks += [
         _wrap(f"{verdict['label']}: {verdict['value']}") + "\n" + _wrap(verdict["text"], "  ")

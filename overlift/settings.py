@@ -1,5 +1,6 @@
 """What a user can set, in a TOML file or on the command line."""
 
+import re
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -9,6 +10,7 @@ import msgspec
 from overlift.errors import Refusal
 
 TimeKind = Literal["cumulative", "cohort", "activity"]
+_FLAG = re.compile(r"(?i)converted|retained|churned|(is|has|did)[_ ].+|.+[_ ]flag")
 
 
 class Metric(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -22,7 +24,7 @@ class Metric(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     trigger: str | None = None
     per_event: bool = False
     cap: Annotated[float, msgspec.Meta(ge=0.5, le=1)] | None = None
-    combine: Literal["sum", "max"] = "sum"
+    combine: Literal["sum", "max"] | None = None
     empty: Literal["zero", "skip"] = "zero"
 
     def __post_init__(self) -> None:
@@ -32,6 +34,11 @@ class Metric(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def is_ratio(self) -> bool:
         return self.per_event or self.denominator is not None
+
+    def combined_by(self, name: str) -> str:
+        """How a unit's rows make its value. A flag that a join repeated on each of them must not be summed."""
+        is_flag = not self.is_ratio and _FLAG.fullmatch(self.column or name)
+        return self.combine or ("max" if is_flag else "sum")
 
     @property
     def companions(self) -> dict[str, str]:

@@ -19,14 +19,15 @@ create macro steady(x, size) as case
     else x
 end;
 
--- Whether a mean and a variance, over n or n - 1, are those of units that are each 0 or 1.
+-- Whether a mean and a variance, over n or n - 1, are those of units that are each 0 or 1. They may have been rounded
+-- to six decimals.
 create macro looks_binary(units, mean, variance) as
 mean between 0 and 1
-and abs(mean * units - round(mean * units)) <= 1e-6 + 1e-10 * units
+and abs(mean * units - round(mean * units)) <= 1e-6 * units
 and (
     units = 1
-    or abs(variance - mean * (1 - mean)) <= 1e-9 * mean
-    or abs(variance * (units - 1) / units - mean * (1 - mean)) <= 1e-9 * mean
+    or abs(variance - mean * (1 - mean)) <= least(1.1e-6, 1e-3 * mean)
+    or abs(variance * (units - 1) / units - mean * (1 - mean)) <= least(1.1e-6, 1e-3 * mean)
 );
 
 -- A name without what is easily typed two ways: letter case, spaces, invisible characters and a closing stop.

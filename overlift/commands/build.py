@@ -4,6 +4,7 @@ import click
 
 import overlift
 from overlift.commands._options import build_options
+from overlift.output import printable
 
 
 @click.command("build")
@@ -19,7 +20,10 @@ def command(sources: tuple[str, ...], **options: Any) -> None:
 
     database = overlift.build(sources or "demo", **options)
     with open_history(database) as results:
-        if results.table("run").select("is_simulated").fetchall() == [(True,)]:
+        ((is_simulated, reading),) = results.table("run").select("is_simulated, reading").fetchall()
+        if reading:
+            click.echo(printable(reading), err=True)
+        if is_simulated:
             click.echo("SIMULATED data: these results describe no real experiment.", err=True)
         stored = results.table("models").filter("kind = 'finding' and skipped_reason is not null")
         for reason, names in stored.aggregate("skipped_reason, list(name order by name)").order("1").fetchall():

@@ -20,6 +20,7 @@ COUNTS = (
     "armless_units",
     "armless_rows",
     "nameless_rows",
+    "early_rows",
 )
 # Each further column, with its type in `summary_rows`. A bad value comes first, because it explains any other fault.
 COLUMNS = (

@@ -8,7 +8,7 @@ from typing import Literal
 from overlift.errors import Refusal
 from overlift.settings import Metric, Settings
 from overlift.sources import aggregates
-from overlift.sources.roles import FURTHER_MOMENTS, LABELS, ROLES, Header, plain
+from overlift.sources.roles import FURTHER_MOMENTS, LABELS, ROLES, Header, is_amount, is_outcome, plain
 
 STATISTICS = ("conversions", "mean", "variance", "sd", "se", "total", "total_squares")
 UPWORTHY = {
@@ -45,10 +45,13 @@ class Layout:
         return aggregates.DEFINITION in self.columns
 
 
-def is_header(row: list[str], settings: Settings) -> bool:
+def is_header(row: list[str], settings: Settings) -> int:
+    """Zero unless the row names the arm. Otherwise a count of its roles, so that a title like "Version,3" loses."""
     arm = [settings.columns["arm"]] if "arm" in settings.columns else ROLES["arm"]
     names = set(map(plain, row)) - {""}
-    return len(names) > 1 and not names.isdisjoint(map(plain, [*arm, UPWORTHY["experiment"], aggregates.DEFINITION]))
+    if len(names) < 2 or names.isdisjoint(map(plain, [*arm, UPWORTHY["experiment"], aggregates.DEFINITION])):
+        return 0
+    return 1 + sum(not names.isdisjoint(map(plain, usual)) for usual in ROLES.values())
 
 
 def find_layout(header: Header, settings: Settings) -> Layout:
@@ -131,6 +134,10 @@ def _is_complete(roles: Set[str]) -> bool:
 def _summary_measures(header: Header, columns: dict[str, int], settings: Settings) -> list[Measure]:
     numbers = {role: at for role, at in columns.items() if role in (*STATISTICS, *FURTHER_MOMENTS)}
     taken = set(columns.values())
+    if "conversions" in numbers and header.plain[numbers["conversions"]] == "uniqueconversions":
+        taken |= {at for at, name in enumerate(header.plain) if name == "totalconversions"}
+    if header.find("main_denominator_sum_product") is not None:
+        raise header.refusal("holds a ratio's sums. Give its unit rows, or the table of `overlift aggregate`")
     found: dict[str | None, dict[str, int]] = {}
     if "metric" in columns:
         found[None] = numbers
@@ -144,6 +151,11 @@ def _summary_measures(header: Header, columns: dict[str, int], settings: Setting
         found |= _wide(header, taken).items()
         for name in settings.only_metrics or settings.metrics:
             if name not in found and (at := header.find(name)) is not None:
+                if is_amount(name):
+                    raise header.refusal(
+                        f"has only the total of {name}. An amount needs {name}_mean with {name}_sd, "
+                        f"or {name}_sum with {name}_sum_squares"
+                    )
                 found = {other: roles for other, roles in found.items() if at not in roles.values()}
                 found[name] = {"conversions": at}
     measures = [
@@ -186,9 +198,8 @@ def _unit_measures(header: Header, taken: set[int], given: dict[str, int], setti
     if settings.only_metrics or outcomes:
         return measures
     taken = taken | {at for measure in measures for at in measure.columns.values()}
-    not_outcomes = re.compile(r"|(?i:id|index|unnamed.*|.*[_ ]id|pre[_ ].*|.*[_ ]pre)|.*[a-z]I[dD]")
     return measures + [
         Measure(name, {"value": header.require(name, "a metric")}, is_guess=True)
         for at, name in sorted(enumerate(header.names), key=lambda column: column[1])
-        if at not in taken and not not_outcomes.fullmatch(name)
+        if at not in taken and is_outcome(name)
     ]

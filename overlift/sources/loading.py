@@ -16,8 +16,9 @@ from overlift.sources import aggregates, layout, limits, published, queries
 from overlift.sources.files import File, find_files, is_path, source_name
 from overlift.sources.part import Part, read_part
 from overlift.sources.readers import read_files, read_frame, refusing
+from overlift.sources.reading import describe_reading
 from overlift.sources.repeats import has_events
-from overlift.sources.roles import FURTHER_MOMENTS
+from overlift.sources.roles import FURTHER_MOMENTS, is_outcome
 from overlift.sources.source import Source
 from overlift.sources.time_kind import infer_time_kind
 
@@ -57,7 +58,7 @@ def _load_demo(connection: duckdb.DuckDBPyConnection, settings: Settings, worksp
     history = demo.simulate(settings.seed)
     source = load(connection, [history], msgspec.convert(demo.SETTINGS | chosen, Settings), workspace)
     connection.from_df(history[["experiment", "metric", "arm", "units", "true_mean"]]).create("simulated_rows")
-    return replace(source, name="demo", is_simulated=True, inputs=[("demo", source.inputs[0][1])])
+    return replace(source, name="demo", is_simulated=True, reading=None, inputs=[("demo", source.inputs[0][1])])
 
 
 def _files(paths: list[Any]) -> list[File]:
@@ -124,6 +125,9 @@ def _describe(connection: duckdb.DuckDBPyConnection, parts: list[Part], source: 
     else:
         _check_summary_settings(settings, roles)
         time_kind = (settings.time_kind or infer_time_kind(connection, parts)) if dated else None
+    if settings.bad_windows and "started" not in roles and True not in dated:
+        raise Refusal("bad_windows needs each experiment's date. Name its column with --column started=NAME.")
+    are_events = "unit" in roles and has_events(connection)
     windows = settings.bad_windows + [published.UPWORTHY_BAD_WINDOW] * ("upworthy" in publishers)
     return replace(
         source,
@@ -132,7 +136,9 @@ def _describe(connection: duckdb.DuckDBPyConnection, parts: list[Part], source: 
         roles=roles,
         times_are_dates=True in dated,
         unit_metrics=unit_metrics,
-        has_events="unit" in roles and has_events(connection),
+        has_events=are_events,
+        has_armless_rows=are_events and "time" in roles and queries.run(connection, "armless")[0][0],
+        reading=describe_reading(parts[0], time_kind, are_events),
         is_upworthy="upworthy" in publishers,
     )
 
@@ -144,11 +150,16 @@ def find_unit_metrics(run: queries.Run, parts: list[Part], settings: Settings) -
         if not 0 < len(events) <= limits.METRICS:
             raise Refusal(f"{parts[0].table.name} must name from 1 to {limits.METRICS} metrics.")
         helpers = {event for metric in settings.metrics.values() for event in metric.companions.values()}
-        names = settings.only_metrics or [*settings.metrics, *sorted(set(events) - helpers)]
+        names = (
+            settings.only_metrics or [*settings.metrics, *sorted(set(filter(is_outcome, events)) - helpers)] or events
+        )
         for name in names:
             metric = settings.metrics.get(name, Metric())
             if absent := {metric.column or name, *metric.companions.values()} - set(events):
-                raise Refusal(f"The input has no metric named {min(absent)!r}. It has: {', '.join(events)}.")
+                raise Refusal(
+                    f"The input has no metric named {min(absent)!r}. It has: {', '.join(events)}. "
+                    "For a column of amounts, use --column value=NAME."
+                )
     return {name: settings.metrics.get(name, Metric()) for name in names}
 
 

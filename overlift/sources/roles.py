@@ -7,24 +7,25 @@ from overlift.errors import Refusal
 
 # Where several names are present, the earliest wins. A role's own name always comes first.
 _USUAL_NAMES = {
-    "experiment": "experiment_id experiment_key experiment_name test_id test_name test exp_id exp ab_test",
+    "experiment": "experiment_id experiment_key experiment_name test_id test_name test exp_id exp ab_test "
+    "test_key flag_key feature_flag feature_key",
     "arm": "arm_name arm_id variant variant_name variant_key variant_id variation variation_name "
     "variation_key variation_id branch test_group experiment_group ab_group treatment_group treatment "
-    "group_name group bucket version",
+    "condition group_name group bucket version",
     "unit": "unit_id user_id user visitor_id customer_id member_id client_id anonymous_id device_id "
-    "account_id uid session_id",
+    "account_id uid user_pseudo_id distinct_id stable_id full_visitor_id person_id profile_id session_id",
     "cluster": "cluster_id randomisation_unit randomization_unit",
     "units": "users visitors n sample_size participants subjects exposures customers unique_users "
     "unique_visitors n_users num_users user_count total_users n_units cumulative_units cumulative_users "
     "cumulative_visitors new_users active_users impressions sessions visits views trials count",
-    "conversions": "converted converters converted_users successes clicks orders purchases signups "
+    "conversions": "unique_conversions converted converters converted_users successes clicks orders purchases signups "
     "cumulative_conversions conversion_count n_conversions num_conversions total_conversions",
     "mean": "avg average",
-    "variance": "var",
-    "sd": "std stddev stdev std_dev standard_deviation",
+    "variance": "var var_samp",
+    "sd": "std stddev_samp stddev stdev std_dev standard_deviation",
     "se": "sem stderr std_err std_error standard_error",
-    "total": "sum",
-    "total_squares": "sum_squares sum_of_squares sum_sq",
+    "total": "sum main_sum",
+    "total_squares": "sum_squares sum_of_squares sum_sq main_sum_squares",
     "metric": "metric_name metric_id event_name",
     "value": "metric_value event_value",
     "is_control": "is_baseline control",
@@ -57,6 +58,24 @@ ROLES = {role: [role, *names.split()] for role, names in _USUAL_NAMES.items()} |
 }
 TEXT_LABELS = ("experiment", "arm", "segment", "kind", "split", "headline", "image")
 LABELS = (*TEXT_LABELS, "is_control", "planned_share", "started", "time")
+
+
+_NOT_OUTCOMES = re.compile(
+    r"|(?i:id|index|unnamed.*|.*[_ ]id|pre[_ ].*|.*[_ ]pre)|.*[a-z]I[dD]"
+    r"|(?i:age|gender|zip|zip[_ ]?code|post(al)?[_ ]?code|year|month|weekday|hour|lat(itude)?|lon(gitude)?|.*version)"
+    r"|(?i:exposure|exposed|assignment|experiment[_ ](viewed|impression|exposure|started))"
+)
+_AMOUNTS = re.compile(r"(?i).*(revenue|spend|amount|price|profit|gmv|cost|value|duration|seconds|minutes).*")
+
+
+def is_outcome(name: str) -> bool:
+    """Whether a column or event that nobody named should be taken for a metric."""
+    return not _NOT_OUTCOMES.fullmatch(name)
+
+
+def is_amount(name: str) -> bool:
+    """Whether a column's name says that it counts no units."""
+    return bool(_AMOUNTS.fullmatch(name))
 
 
 def plain(name: str) -> str:

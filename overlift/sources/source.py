@@ -20,7 +20,11 @@ class Source:
     unit_metrics: dict[str, Metric] = field(default_factory=dict)
     # Whether some rows of `unit_rows` share a unit id, or lack one where others have it.
     has_events: bool = False
+    # Whether some may lack an arm, as events do beside the rows of exposure.
+    has_armless_rows: bool = True
     is_upworthy: bool = False
+    # Which column took which role, in words.
+    reading: str | None = None
 
     limits = limits
 

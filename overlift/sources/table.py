@@ -6,7 +6,7 @@ from typing import Any
 
 from overlift.errors import Refusal
 
-IsHeader = Callable[[list[str]], bool]
+IsHeader = Callable[[list[str]], int]
 
 
 @dataclass
@@ -25,4 +25,6 @@ class Table:
 
 
 def find_header(rows: list[list[str]], is_header: IsHeader) -> int | None:
-    return next((number for number, row in enumerate(rows) if is_header(row)), None)
+    """The row that scores highest; of equals, the first."""
+    scores = [is_header(row) for row in rows]
+    return scores.index(max(scores)) if any(scores) else None

@@ -24,8 +24,6 @@ def infer_time_kind(connection: duckdb.DuckDBPyConnection, parts: list[Part]) ->
     told = [kind for kind, pattern in TELLING_NAMES.items() if any(re.match(pattern, name) for name in names)]
     if len(told) == 1:
         return told[0]
-    if any(column.role == "third_moment" for part in parts for column in part.columns):
-        return "cohort"  # Aggregated from unit rows.
     ((steps, falls, rises),) = queries.run(connection, "time_steps")
     if not steps:
         return "cohort"

@@ -17,7 +17,7 @@
 -- is_rough: some arm is too small, or too small for its skew, for normal theory to be accurate
 -- loadings: for Dunnett's test, the root of the control's share of each comparison's variance
 -- arm_tests: the comparisons between arms
--- metric_tests: the experiment's metrics that have this one's role
+-- metric_tests: the experiment's metrics that have this one's role, and vary
 -- critical_z: what the readout's test must exceed, after correcting for both
 with typed as (
     select
@@ -26,7 +26,7 @@ with typed as (
         variance_floor(pooled_variance, fewest_units, most_units, skew) as floor_variance,
         list_transform(own_variances, lambda own: if(is_counted, null, greatest(own, floor_variance))) as variances,
         if(has_control or len(arms) = 2, len(arms) - 1, len(arms)) as arm_tests,
-        count(*) over (partition by experiment, role) as metric_tests
+        greatest(count(*) filter (where pooled_variance > 0) over (partition by experiment, role), 1) as metric_tests
     from {{ ref('arm_lists') }} as arm_lists
     inner join {{ ref('metrics') }} using (metric)
 ),

@@ -5,6 +5,7 @@
 -- source: the name of the history
 -- is_simulated: true when the data are made up, as the demo's are
 -- attribution: whom to credit for the data
+-- reading: which column took which role, and which were ignored; NULL for a known layout
 -- seed: the seed of every deal
 -- settings: all settings, as JSON
 -- inputs: each input's name and SHA-256, as JSON
@@ -14,6 +15,7 @@ select
     {{ source.name | literal }} as source,
     {{ source.is_simulated | literal }} as is_simulated,
     cast({{ source.attribution | literal }} as varchar) as attribution,
+    cast({{ source.reading | literal }} as varchar) as reading,
     cast({{ settings.seed | literal }} as bigint) as seed,
     cast({{ run.settings | literal }} as json) as settings,
     cast({{ run.inputs | literal }} as json) as inputs,

@@ -40,6 +40,11 @@ cautions as (
     from known
     inner join (select distinct metric, typical_baseline from {{ ref('priors') }}) using (metric)
     where abs(average) / typical_baseline not between 1 / 8 and 8
+    union all
+    select experiment, metric, 4 as gravity, format('{:,} rows were left out ({}).', row_count, reason) as caution
+    from {{ ref('exclusions') }}
+    cross join {{ ref('metrics') }}
+    where row_count > 0 and reason != 'metric not chosen'
 )
 
 select experiment, metric, arg_min(caution, (gravity, caution)) as caution

@@ -21,7 +21,9 @@ with claims as (
             when is_control then 3
             when not is_control then null
             when lower(arm) = 'control' then 2
-            when regexp_full_match(lower(arm), 'ctrl|baseline|original|control[ _-]?(group|arm)') then 1
+            when regexp_full_match(lower(arm), 'ctrl|baseline|original|control[ _-]?(group|arm|\(.*\))|.*\(control\)')
+                then 1
+            when lower(arm) = 'off' then 0
         end as claim
     from {{ ref('recorded_arms') }}
     semi join (from {{ ref('screened_experiments') }} where reason is null) using (experiment)

@@ -161,7 +161,15 @@ def staggered(seed):
     return frame.assign(conversions=np.random.default_rng(seed).binomial(frame.units, 0.05 * frame.cohort))
 
 
+def mostly_empty(seed):
+    """Unit rows whose revenue is empty nine times in ten."""
+    random, row = np.random.default_rng(seed), np.arange(4000 * 600)
+    revenue = np.where(random.random(len(row)) < 0.1, random.lognormal(3, 0.7, len(row)), np.nan)
+    return pd.DataFrame({"experiment": row // 600, "is_control": row % 2 == 0, "arm": row % 2, "revenue": revenue})
+
+
 NULLS = {
+    "mostly empty revenue": lambda: mostly_empty(4),
     "staggered arms": lambda: staggered(3),
     "rare conversions": lambda: conversions([0.004] * 2, 4000, 1000, control=True),
     "90/10 conversions": lambda: conversions([0.03] * 2, 4000, [9000, 1000], control=True),

@@ -5,31 +5,24 @@
 {% if 'segment' in source.roles and not source.is_from_units %}
 with groups as (
     select
-        experiment,
-        coalesce(lower(segment), '') in ('', 'all', 'total', 'overall', 'all users', 'everyone') as is_whole,
-        metric, arm, instant, segment, units
+        experiment, segment, units,
+        coalesce(lower(segment), '') in ('', 'all', 'total', 'overall', 'all users', 'everyone') as is_named_whole,
+        count(*) over cell as segments,
+        2 * units = sum(units) over cell as holds_units,
+        abs(2 * units * mean - sum(units * mean) over cell) <= 1e-3 * abs(units * mean) as holds_outcomes
     from {{ ref('summaries') }}
-),
-
-suspects as (
-    select
-        experiment,
-        min(segment) filter (where is_whole) as segment,
-        max(units) filter (where is_whole) as whole,
-        sum(units) filter (where not is_whole) as others
-    from groups
-    group by experiment, metric, arm, instant
+    window cell as (partition by experiment, metric, arm, instant)
 )
 
 select
     format(
-        'In experiment {}, the segment ''{}'' looks like the total of the others. Delete its rows, or rename it.',
+        'In experiment {}, the segment ''{}'' looks like the total of the others. Delete its rows.',
         experiment, coalesce(segment, '')
     ) as message
-from suspects
-where others > 0 and whole is not null
-group by experiment, segment
-having segment is not null or bool_and(whole = others)
+from groups
+where segments > 1
+group by experiment, segment, is_named_whole
+having (is_named_whole and segment is not null) or bool_and(holds_units and (is_named_whole or (segments > 2 and holds_outcomes)))
 order by message
 {% else %}
 select '' as message

@@ -26,9 +26,10 @@ by_unit as (
         sum(if(floor(instant) - cohort < early_days, 0, {{ value }})) as late_{{ n }},
 {% endfor %}
         experiment, units.arm, early_days
-    from unit_rows as events
+    from {{ ref('entered_rows') }} as events
     inner join {{ ref('capped_units') }} as units using (experiment, unit)
     inner join spans using (experiment)
+    where not is_early
     group by experiment, units.arm, early_days, unit
 ),
 

@@ -25,6 +25,11 @@ select
 from uncounted
 where reason is not null
 group by experiment, reason
+union all
+select experiment, 'before exposure' as reason, sum(early_rows) as row_count, null as units
+from {{ ref('unit_totals') }}
+where early_rows > 0 and is_in_one_arm and unit is not null
+group by experiment
 {% elif source.is_aggregate %}
 with uncounted as (
     select experiment, 'unit in several arms' as reason, mixed_rows as row_count, mixed_units as units from summary_rows
@@ -32,6 +37,8 @@ with uncounted as (
     select experiment, 'no arm' as reason, armless_rows as row_count, armless_units as units from summary_rows
     union
     select experiment, 'no unit id' as reason, nameless_rows as row_count, null as units from summary_rows
+    union
+    select experiment, 'before exposure' as reason, early_rows as row_count, null as units from summary_rows
 )
 
 select * from uncounted

@@ -5,40 +5,39 @@
 -- @kind scratch
 --
 -- is_in_one_arm: false for a unit in several arms, and NULL for one in none
--- instant: when it was first seen, in days
+-- instant: when it entered, in days
+-- early_rows: its rows from before that, of which only the pre-period counts
 {% set has_entry_segment = 'segment' in source.roles and 'time' in source.roles %}
+{% macro since_entry(role, n) %}case when not is_early then {{ role }}_{{ n }} end{% endmacro %}
 select
     experiment,
     unit,
     min(arm) as arm,
     {{ 'min(cluster)' if 'cluster' in source.roles else 'cast(null as varchar)' }} as cluster,
     min(arm) = max(arm) as is_in_one_arm,
-    {{ 'min(instant)' if 'time' in source.roles else 'cast(null as double)' }} as instant,
+    {{ 'min(case when not is_early then instant end)' if 'time' in source.roles else 'cast(null as double)' }} as instant,
 {% if has_entry_segment %}
     -- A later segment could be the treatment's doing.
     min(case when instant is not distinct from entered then segment end) as segment,
 {% else %}
     {{ 'min(segment)' if 'segment' in source.roles else 'cast(null as varchar)' }} as segment,
 {% endif %}
-{% for metric in source.unit_metrics.values() %}
+{% for name, metric in source.unit_metrics.items() %}
 {% set n = loop.index0 %}
-    {{ metric.combine }}(value_{{ n }}) as value_{{ n }},
+    {{ metric.combined_by(name) }}({{ since_entry('value', n) }}) as value_{{ n }},
 {% if metric.per_event %}
-    count(value_{{ n }}) as denominator_{{ n }},
+    count({{ since_entry('value', n) }}) as denominator_{{ n }},
 {% elif metric.denominator %}
-    sum(denominator_{{ n }}) as denominator_{{ n }},
+    sum({{ since_entry('denominator', n) }}) as denominator_{{ n }},
 {% endif %}
 {% if metric.pre_period %}
     max(pre_period_{{ n }}) as pre_period_{{ n }},
 {% endif %}
 {% if metric.trigger %}
-    max(abs(trigger_{{ n }})) as trigger_{{ n }},
+    max(abs({{ since_entry('trigger', n) }})) as trigger_{{ n }},
 {% endif %}
 {% endfor %}
+    sum(case when is_early then 1 else 0 end) as early_rows,
     count(*) as row_count
-{% if has_entry_segment %}
-from (select *, min(instant) over (partition by experiment, unit) as entered from unit_rows) as events
-{% else %}
-from unit_rows
-{% endif %}
+from {{ ref('entered_rows') }}
 group by experiment, unit
