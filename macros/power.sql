@@ -46,20 +46,24 @@ create macro units_needed(baseline, variance, lift, ratio, critical_z, power) as
 -- has no room for it. Bisection on power_z comes within the far tail's millionth, and a Newton step closes that.
 create macro detectable_lift(
     baseline, variance, control_units, treatment_units, critical_z, power, direction
-) as list_transform(  -- noqa: PRS
+) as list_transform(
     {% macro z(treated, side='direction') -%}
     power_z(baseline, variance, {{ treated }}, control_units, treatment_units, critical_z, {{ side }})
     {%- endmacro %}
-    list_transform(
+    list_transform(  -- noqa: LT01
         [
             {
                 'wanted': normal_quantile(power),
                 'most': direction * abs(baseline) * least(
                     100 * textbook_lift(baseline, variance, control_units, treatment_units, critical_z, power),
-                    case when variance is null then case when direction > 0 then safe_divide(1, baseline) - 1 else 1 end end
+                    case
+                        when variance is not null then null
+                        when direction > 0 then safe_divide(1, baseline) - 1
+                        else 1
+                    end
                 )
             }
-        ],
+        ],  -- noqa: PRS
         lambda search: case
             when {{ z('baseline + search.most') }} >= search.wanted
                 then {

@@ -22,7 +22,9 @@ select
 from groups
 where segments > 1
 group by experiment, segment, is_named_whole
-having (is_named_whole and segment is not null) or bool_and(holds_units and (is_named_whole or (segments > 2 and holds_outcomes)))
+having
+    (is_named_whole and segment is not null)
+    or bool_and(holds_units and (is_named_whole or (segments > 2 and holds_outcomes)))
 order by message
 {% else %}
 select '' as message
