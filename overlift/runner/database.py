@@ -23,7 +23,10 @@ def connect(workspace: Path, results: Path | str = ":memory:") -> duckdb.DuckDBP
             "autoinstall_known_extensions": False,
         }
     )
-    connection.execute(f"set global timezone = 'UTC'; attach {literal(results)} as results")
+    # A draft that is cut short is thrown away, so it needs no write-ahead log.
+    connection.execute(
+        f"set global timezone = 'UTC'; attach {literal(results)} as results (recovery_mode no_wal_writes)"
+    )
     udfs.register(connection)
     return _configure(connection)
 

@@ -54,7 +54,8 @@ class Execution:
             if self.graph[name].is_staging:
                 self.run(name)
                 finish(name)
-        self.connection.execute("set threads = 1")
+        # The input's rows are spent, and a checkpoint compresses what is stored so far.
+        self.connection.execute("drop table if exists summary_rows; checkpoint results; set threads = 1")
         sorter = TopologicalSorter({n: plan[n] - set(self.outcomes) for n in plan if n not in self.outcomes})
         sorter.prepare()
         running: dict[Future[None], tuple[str, duckdb.DuckDBPyConnection]] = {}

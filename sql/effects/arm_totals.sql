@@ -5,6 +5,7 @@
 --
 -- third_moment: the central third moment within cells, which is enough to judge skew
 {% import 'moments.jinja' as moments %}
+{% if settings.time_kind == 'cohort' or 'segment' in source.roles %}
 select
     experiment, metric, arm,
     {{ moments.pooled('cells') }},
@@ -12,3 +13,9 @@ select
 from {{ ref('cells') }} as cells
 where cells.units > 0
 group by experiment, metric, arm
+{% else %}
+-- Each arm is one cell already.
+select experiment, metric, arm, units, {{ (moments.means + moments.covariances | list) | join(', ') }}, third_moment
+from {{ ref('cells') }}
+where units > 0
+{% endif %}

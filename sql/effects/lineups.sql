@@ -62,7 +62,11 @@ select
     loadings, arm_tests, metric_tests,
     case
         when has_control and arm_tests > 1 then dunnett_critical(metric_alpha, loadings)
-        else normal_quantile(1 - metric_alpha / (2 * arm_tests))
+        else bonferroni_z
     end as critical_z
 from weighed
+inner join (
+    select *, normal_quantile(1 - metric_alpha / (2 * arm_tests)) as bonferroni_z
+    from (select distinct metric_alpha, arm_tests from weighed)
+) using (metric_alpha, arm_tests)
 order by lineup

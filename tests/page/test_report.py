@@ -101,7 +101,7 @@ def test_the_demo_is_marked_as_simulated(demo):
 
 def test_the_terminal_marks_the_demo_and_ends_with_the_real_archive(tmp_path):
     findings = {
-        "run": {"source": "demo", "is_simulated": True},
+        "run": {"source": "demo", "is_simulated": True, "reading": None},
         "metrics": ["a"],
         "openings": [],
         "verdicts": [],

@@ -38,7 +38,7 @@ def tables(results):
 
 def test_select_builds_a_table_and_only_what_it_needs(built):
     names = tables(built(HISTORY, select="arms"))
-    assert {"arms", "cells", "run", "models"} <= names
+    assert {"arms", "observations", "run", "models"} <= names
     assert not {"comparisons", "curse"} & names
 
 
