@@ -31,14 +31,16 @@ WORLDS: dict[str, Callable[[Generator, int], NDArray[np.float64]]] = {
 SCORES = Path(__file__).with_suffix(".sql")
 
 
-def simulate(world: str, experiments: int, histories: int = 1, *, seed: int, binary: bool = True) -> pd.DataFrame:
+def simulate(
+    world: str, experiments: int, histories: int = 1, *, seed: int, binary: bool = True, has_control: bool = True
+) -> pd.DataFrame:
     """Experiments with a control and one to four treatments, at rates of 2 to 10%, with about 15,000 units an arm."""
     rng = np.random.default_rng(seed)
     count = experiments * histories
     sizes = rng.integers(2, 6, count)
     experiment = np.repeat(np.arange(count), sizes)
     place = np.arange(len(experiment)) - (np.cumsum(sizes) - sizes)[experiment]
-    lift = WORLDS[world](rng, len(place)) * (place > 0)
+    lift = WORLDS[world](rng, len(place)) * ((place > 0) | (not has_control))
     units = rng.lognormal(9.6, 0.6, count).astype(int)[experiment]
     buyers = rng.binomial(units, rng.uniform(0.02, 0.1, count)[experiment] * (1 + lift))
     total = squares = buyers.astype(float)
@@ -46,15 +48,16 @@ def simulate(world: str, experiments: int, histories: int = 1, *, seed: int, bin
         # Orders are exponential with mean 40: their total is a gamma, and their squares follow it.
         total = rng.gamma(buyers, 40)
         squares = total**2 / buyers * (2 + 2 * rng.standard_normal(len(place)) / np.sqrt(buyers))
+    average = (np.bincount(experiment, lift) / sizes)[experiment]
     return pd.DataFrame(
         {
             "experiment": experiment.astype(str),
             "metric": np.char.add("history ", (experiment // experiments).astype(str)),
-            "arm": np.where(place == 0, "control", place.astype(str)),
+            "arm": np.where((place == 0) & has_control, "control", place.astype(str)),
             "units": units,
             "mean": total / units,
             "variance": (squares - total**2 / units) / (units - 1),
-            "true_lift": lift,
+            "true_lift": lift if has_control else (lift - average) / (1 + average),
         }
     )
 
@@ -74,15 +77,16 @@ def measure(history: pd.DataFrame, **settings: int) -> Row:
 
 
 def main() -> None:
-    for label, experiments, histories, binary, settings in [
-        ("rates", 20, 100, True, {"min_experiments": 15}),
-        ("rates", 200, 40, True, {}),
-        ("rates", 3000, 8, True, {}),
-        ("revenue", 200, 40, False, {}),
-        ("hybrid estimator, rates", 4000, 1, True, {"min_experiments": 10**6}),
+    for label, experiments, histories, shape, settings in [
+        ("rates", 20, 100, {}, {"min_experiments": 15}),
+        ("rates", 200, 40, {}, {}),
+        ("rates", 3000, 8, {}, {}),
+        ("revenue", 200, 40, {"binary": False}, {}),
+        ("rates with no control", 200, 40, {"has_control": False}, {}),
+        ("hybrid estimator, rates", 4000, 1, {}, {"min_experiments": 10**6}),
     ]:
         print(f"\n{label}: {histories} histories of {experiments} experiments")
-        simulated = ((world, simulate(world, experiments, histories, seed=7, binary=binary)) for world in WORLDS)
+        simulated = ((world, simulate(world, experiments, histories, seed=7, **shape)) for world in WORLDS)
         print_rows([{"world": world} | measure(history, **settings) for world, history in simulated], "table")
 
 
