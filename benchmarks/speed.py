@@ -1,6 +1,6 @@
 """Times whole processes beside their alternatives, and prints medians, ratios and peak memory.
 
-    python -m benchmarks.speed [archive] [readout] [units] [shapes] [commands]
+    python -m benchmarks.speed [archive] [readout] [units] [aggregate] [shapes] [commands]
 
 `archive` needs the Upworthy exploratory split and the NumPy baseline, in ../shared.
 """
@@ -113,10 +113,17 @@ def commands(folder: Path) -> Rows:
     }.items():
         yield row(work, measure([*OVERLIFT, *arguments], 5))
     seconds = np.median(timeit.repeat(lambda: bounds("ld_obf", None, 0.05, 2, np.arange(1, 21) / 20), number=1))
-    yield row("bounds at 20 looks, in process, 1,000 times", Timing(1000 * seconds, 1000 * seconds, 0))
+    yield row("bounds at 20 looks, in process, 1,000 times", Timing(5, 1000 * seconds, 1000 * seconds, 0))
 
 
-GROUPS = {"archive": archive, "readout": readout, "units": unit_rows.cases, "shapes": shapes, "commands": commands}
+GROUPS = {
+    "archive": archive,
+    "readout": readout,
+    "units": unit_rows.cases,
+    "aggregate": unit_rows.aggregates,
+    "shapes": shapes,
+    "commands": commands,
+}
 
 
 def main(names: list[str]) -> None:

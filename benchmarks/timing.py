@@ -1,20 +1,26 @@
 """Times whole processes."""
 
-import os
-import subprocess
+import resource
 import sys
+import tempfile
 import time
+from contextlib import suppress
 from statistics import median
+from subprocess import DEVNULL
 from typing import Any, NamedTuple
 
+import psutil
+
 OVERLIFT = [sys.executable, "-m", "overlift"]
+SAMPLE_SECONDS = 0.01
 
 
 class Timing(NamedTuple):
+    runs: int
     seconds: float
     cpu_seconds: float
     megabytes: float
-    """The peak resident memory of the largest process."""
+    """The peak of the resident memory of the process and its children together."""
 
 
 def measure(command: list[str], runs: int = 3) -> Timing:
@@ -30,10 +36,12 @@ def compare(work: str, ours: list[str], theirs: list[str], runs: int = 3) -> dic
 def row(work: str, ours: Timing, theirs: Timing | None = None) -> dict[str, Any]:
     return {
         "work": work,
+        "runs": ours.runs,
         "seconds": round(ours.seconds, 2),
         "cpu": round(ours.cpu_seconds, 2),
         "MB": round(ours.megabytes),
         "their_seconds": theirs and round(theirs.seconds, 2),
+        "their_cpu": theirs and round(theirs.cpu_seconds, 2),
         "their_MB": theirs and round(theirs.megabytes),
         "time_ratio": theirs and round(ours.seconds / theirs.seconds, 2),
         "memory_ratio": theirs and round(ours.megabytes / theirs.megabytes, 2),
@@ -41,15 +49,27 @@ def row(work: str, ours: Timing, theirs: Timing | None = None) -> dict[str, Any]
 
 
 def _medians(timings: Any) -> Timing:
-    return Timing(*map(median, zip(*timings, strict=True)))
+    return Timing(len(timings), *map(median, zip(*timings, strict=True)))
 
 
-def _once(command: list[str]) -> Timing:
-    started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
-        said = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{' '.join(map(str, command))} failed:\n{said}")
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Timing(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, megabytes)
+def _children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def _once(command: list[str]) -> tuple[float, float, float]:
+    """Memory is sampled, because the peak that the system reports for a child includes its parent's."""
+    with tempfile.TemporaryFile("w+") as said:
+        started, cpu, peak, samples = time.perf_counter(), _children_cpu(), 0, 0
+        process = psutil.Popen(command, stdout=DEVNULL, stderr=said)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                if samples % 20 == 0:  # Finding the children is the slow part.
+                    family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in family))
+            samples += 1
+            time.sleep(SAMPLE_SECONDS)
+        if process.returncode:
+            said.seek(0)
+            sys.exit(f"{' '.join(command)} failed:\n{said.read()}")
+    return time.perf_counter() - started, _children_cpu() - cpu, peak / 2**20

@@ -1,15 +1,13 @@
-"""Times whole processes on simulated unit and event rows: python -m benchmarks.unit_rows."""
+"""Times whole processes on simulated unit and event rows, for benchmarks.speed."""
 
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
-from benchmarks.timing import compare
-from overlift.output import print_rows
+from benchmarks.timing import OVERLIFT, compare, measure, row
 
 HERE = Path(__file__).parent
 MILLION = 10**6
@@ -38,7 +36,7 @@ def cases(folder: Path) -> Iterator[dict[str, Any]]:
 
     def overlift(command: str, file: Path, *options: str) -> list[str]:
         out = folder / f"{file.name}-{command}"
-        return [sys.executable, "-m", "overlift", command, str(file), f"--config={config}", f"--out={out}", *options]
+        return [*OVERLIFT, command, str(file), f"--config={config}", f"--out={out}", *options]
 
     def readout(file: Path) -> list[str]:
         return overlift("build", file, "--select=comparisons")
@@ -55,6 +53,10 @@ def cases(folder: Path) -> Iterator[dict[str, Any]]:
         yield compare(f"The whole report on {name}, beside its readout", overlift("report", file), readout(file), 1)
 
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        print_rows(list(cases(Path(scratch))), "table")
+def aggregates(folder: Path) -> Iterator[dict[str, Any]]:
+    """The events take about 3 GB of disk, and as much again while they spill."""
+    config = folder / "unit_rows.toml"
+    config.write_text(SETTINGS)
+    file = simulate(folder / "events.parquet", 200 * MILLION, 20 * MILLION)
+    command = [*OVERLIFT, "aggregate", str(file), f"--config={config}", f"--out={folder / 'small.csv'}"]
+    yield row("aggregate 200 million events", measure(command, 1))

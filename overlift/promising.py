@@ -9,8 +9,9 @@ from typing import Any
 from overlift import sources, wording
 from overlift.errors import Refusal
 from overlift.history import DATABASE, open_history
+from overlift.output import printable
 from overlift.runner import database
-from overlift.runner.execute import Execution
+from overlift.runner.execute import Execution, log
 from overlift.runner.graph import Graph
 from overlift.runner.templates import literal
 from overlift.settings import Settings
@@ -69,7 +70,13 @@ def _rows(export: Sequence[Any], history: Path | None, history_metric: str | Non
         # As a view, it never works out the critical values, which would load SciPy.
         graph["lineups"].kind = "view"
         execution.run_with_refs("new_promises")
-        return fetch(connection.table("new_promises"))
+        rows = fetch(connection.table("new_promises"))
+        given = {row["experiment"] for row in fetch(connection.table("screened_experiments"))}
+    if rows and (skipped := given - {row["experiment"] for row in rows}):
+        log.warning(
+            "Skipped, with no two arms to compare: %s", printable(wording.shorten(", ".join(sorted(skipped)), 200))
+        )
+    return rows
 
 
 def _sentence(row: Row, is_simulated: bool) -> str:

@@ -9,7 +9,8 @@ import duckdb
 from overlift import sources
 from overlift.aggregation.warehouse import MODEL, check_unit_rows
 from overlift.errors import Refusal
-from overlift.runner.execute import Execution
+from overlift.output import printable
+from overlift.runner.execute import Execution, log
 from overlift.runner.graph import Graph
 from overlift.settings import Settings
 
@@ -37,6 +38,7 @@ def _aggregate(
 ) -> duckdb.DuckDBPyRelation:
     source = sources.load(connection, files, settings, workspace)
     check_unit_rows(files[0], bool(source.unit_metrics))
+    log.warning(printable(source.reading or ""))
     graph = Graph(settings=source.settings, source=source)
     execution = Execution(connection, graph)
     for name in graph.plan([MODEL]):

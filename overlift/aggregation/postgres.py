@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
+from psycopg.errors import TooManyColumns
 from sqlglot import exp
 
 from overlift.aggregation.engine import Rows, Step, first_line, one_query, table_or_query, translate
@@ -39,7 +40,7 @@ class Postgres:
 
 @contextmanager
 def connect(address: str | None) -> Iterator[Postgres]:
-    if address is None:
+    if not address:
         raise Refusal("Give the connection string with --address, as in postgresql://user@host/database.")
     given = _parse(address)
     try:
@@ -54,7 +55,8 @@ def connect(address: str | None) -> Iterator[Postgres]:
         message = str(error.diag.message_primary or error)
         for secret in filter(None, (given.get("password"), given.get("sslpassword"))):
             message = message.replace(secret, "***")
-        raise Refusal(f"PostgreSQL: {first_line(message)}") from None
+        hint = " Aggregate fewer metrics at a time, with --metric." if isinstance(error, TooManyColumns) else ""
+        raise Refusal(f"PostgreSQL: {first_line(message)}{hint}") from None
 
 
 def _parse(address: str) -> dict[str, str]:

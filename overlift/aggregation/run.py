@@ -21,6 +21,8 @@ from overlift.runner.graph import Graph
 from overlift.settings import Settings
 from overlift.sources.files import File
 
+MOST_FETCHED = 1_000_000
+
 
 def aggregate(
     inputs: Sequence[str], engine: str, address: str | None, out: Path, settings: Settings, gigabytes: float
@@ -65,7 +67,12 @@ def _aggregate_remotely(
 ) -> duckdb.DuckDBPyRelation:
     with _connect(engine, address) as opened:
         warehouse = Warehouse(opened, opened.open(source), name_of(source), settings)
-        names, rows = opened.fetch(*warehouse.plan(opened.dialect))
+        names, rows = opened.fetch(*warehouse.plan(opened.dialect, most_rows=MOST_FETCHED + 1))
+    if len(rows) > MOST_FETCHED:
+        raise Refusal(
+            f"The aggregate of {source} has over {MOST_FETCHED:,} rows. "
+            "Check the columns that give the arm and the segment, or aggregate fewer experiments at a time."
+        )
     columns = dict(zip(names, zip(*rows, strict=True), strict=True))
     if bad_value := columns.pop("bad_value")[0]:
         raise Refusal(printable(f"{source}, {bad_value}."))

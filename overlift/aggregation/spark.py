@@ -17,7 +17,7 @@ from sqlglot import exp
 
 from overlift.aggregation.engine import Rows, Step, first_line, names_files, table_or_query, translate
 from overlift.errors import Refusal
-from overlift.sources.files import File
+from overlift.sources.files import File, find_files
 
 CONNECT_SECONDS = 10
 USUAL_PORTS = {"spark": 7077, "sc": 15002}
@@ -39,7 +39,7 @@ class Spark:
 
     def open(self, source: str) -> exp.Query:
         path = Path(source)
-        file = File(path)
+        file = find_files(path)[0] if path.is_dir() else File(path)
         if file.format == "query" or not names_files(source):
             return table_or_query(source, self.dialect)
         place = source if "://" in source else str(path.absolute())
@@ -71,7 +71,7 @@ class Spark:
 
 @contextmanager
 def connect(address: str | None) -> Iterator[Spark]:
-    if address is None:
+    if not address:
         raise Refusal("Give Spark's address with --address, as in spark://host:7077, sc://host:15002 or local.")
     _knock(address)
     for logger in ("SQLQueryContextLogger", "DataFrameQueryContextLogger"):

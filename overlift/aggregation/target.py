@@ -1,11 +1,12 @@
 """The file that an aggregate goes to: written aside, and swapped in only over an earlier aggregate."""
 
-import tempfile
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
+from filelock import FileLock, Timeout
 
 import overlift
 from overlift.errors import Refusal
@@ -24,11 +25,21 @@ def drafting(out: Path) -> Iterator[Path]:
     try:
         _check_free(out)
         out.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".overlift-", dir=out.parent) as folder:
-            draft = Path(folder, f"aggregate{out.suffix.lower()}")
-            yield draft
-            _check_free(out)
-            draft.replace(out)
+        # The name is fixed, so that the next run clears whatever a killed one spilled.
+        folder = out.with_name(f".overlift-{out.name}")
+        folder.mkdir(exist_ok=True)
+        with FileLock(folder / "lock", blocking=False):
+            try:
+                shutil.rmtree(folder / "work", ignore_errors=True)
+                (folder / "work").mkdir()
+                draft = folder / "work" / f"aggregate{out.suffix.lower()}"
+                yield draft
+                _check_free(out)
+                draft.replace(out)
+            finally:
+                shutil.rmtree(folder, ignore_errors=True)
+    except Timeout as error:
+        raise Refusal(f"Another run is writing {out}. Wait, or use another --out.") from error
     except OSError as error:
         raise Refusal(f"{out} can't be written: {error.strerror or error}.") from error
 

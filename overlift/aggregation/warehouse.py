@@ -7,12 +7,15 @@ from sqlglot import exp
 
 from overlift.aggregation.engine import Engine, Step
 from overlift.errors import Refusal
+from overlift.output import printable
+from overlift.runner.execute import log
 from overlift.runner.graph import Graph
 from overlift.settings import Settings
 from overlift.sources import Source, queries
 from overlift.sources.layout import find_layout
 from overlift.sources.loading import find_unit_metrics
 from overlift.sources.part import TIME_ROLES, Part, drop_wrong_guesses, list_columns
+from overlift.sources.reading import describe_reading
 from overlift.sources.roles import Header
 from overlift.sources.table import Table
 
@@ -48,8 +51,11 @@ class Warehouse:
             unit_metrics=metrics,
             has_events="unit" in roles,
         )
+        log.warning(printable(describe_reading(self._part, None, "unit" in roles, metrics) or ""))
 
-    def plan(self, dialect: str, select: exp.Query | None = None) -> tuple[list[Step], exp.Query]:
+    def plan(
+        self, dialect: str, select: exp.Query | None = None, most_rows: int | None = None
+    ) -> tuple[list[Step], exp.Query]:
         """The steps and the last select of the aggregation, over `select` in place of the rows that were read."""
         graph = Graph(settings=self.source.settings, source=self.source)
         texts = self._reading(dialect)
@@ -57,12 +63,13 @@ class Warehouse:
         models = graph.plan([MODEL])
         texts |= {name: graph[name].sql for name in models}
         kept = {name for name in models if graph[name].kind == "scratch"}
-        return _link(select or self._select, texts, queries.render("warehouse/result"), kept)
+        return _link(select or self._select, texts, queries.render("warehouse/result", most_rows=most_rows), kept)
 
     def _read_header(self, settings: Settings) -> Part:
-        names, types = zip(*self._engine.types(self._select), strict=True)
-        header = Header(self._name, list(names))
-        part = self._part = Part("0", Table(self._name, list(names)), header, find_layout(header, settings))
+        columns = self._engine.types(self._select)
+        names, types = [name for name, _ in columns], [kind for _, kind in columns]
+        header = Header(self._name, names)
+        part = self._part = Part("0", Table(self._name, names), header, find_layout(header, settings))
         check_unit_rows(self._name, part.layout.shape == "units")
         kinds = {f"c{at}": _kind(type_name, self._engine.dialect) for at, type_name in enumerate(types)}
         part.columns = list_columns(part, kinds)

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from overlift.commands._options import input_options
 from overlift.errors import Refusal
@@ -57,6 +58,10 @@ def command(
         raise Refusal("SOURCE names the rows, such as a table. Give the server with --engine and --address.")
     if address is not None and engine == "duckdb":
         raise Refusal("--address needs --engine spark or --engine postgres.")
+    if engine != "duckdb" and click.get_current_context().get_parameter_source("memory") != ParameterSource.DEFAULT:
+        raise Refusal("--memory is for --engine duckdb. A server has its own settings.")
+    if missing := [source for source in sources if source.lower().endswith(".sql") and not Path(source).exists()]:
+        raise Refusal(f"There is no file {missing[0]}.")
     if (dialect or table) and not print_sql:
         raise Refusal("--dialect and --table need --print-sql.")
     if out and print_sql:
@@ -66,6 +71,8 @@ def command(
         click.echo(run.print_query(sources, engine, address, dialect, table, settings))
         return
     out = out or Path(f"{run.name_of(sources[0])}-aggregate.csv")
+    if any(Path(source).is_dir() and out.resolve().is_relative_to(Path(source).resolve()) for source in sources):
+        raise Refusal(f"{out} would lie among the rows, and be read as more of them. Use another --out.")
     notes = run.aggregate(sources, engine, address, out, settings, memory)
     for note in notes[:SHOWN_NOTES]:
         click.echo(note, err=True)

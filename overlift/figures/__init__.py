@@ -25,7 +25,10 @@ def draw_figures(folder: Path) -> tuple[list[Drawn], list[str]]:
 
     (folder / "figures").mkdir(exist_ok=True)
     workers = min(max(cpu_count(), 2), 6)
-    shares = Parallel(workers)(delayed(_draw_share)(folder.resolve(), n, workers) for n in range(workers))
+    # Idle workers end soon, so that a killed run or a notebook is not left holding their memory.
+    shares = Parallel(workers, idle_worker_timeout=5)(
+        delayed(_draw_share)(folder.resolve(), n, workers) for n in range(workers)
+    )
     drawn = sorted((each for figures, _ in shares for each in figures), key=lambda each: each.path)
     return drawn, sorted(fault for _, faults in shares for fault in faults)
 

@@ -38,7 +38,8 @@ def writing(workspace: Path, results: Path | str = ":memory:") -> Iterator[duckd
         with closing(connect(workspace, results)) as connection:
             yield connection
     except DISK_FAULTS as error:
-        raise Refusal(f"The build could not be written: {error}. Free some space, or use another --out.") from error
+        reason = str(error).splitlines()[0][:300]
+        raise Refusal(f"The output could not be written: {reason}. Free some space, or use another --out.") from error
 
 
 def cursor(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:

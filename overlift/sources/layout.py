@@ -154,7 +154,7 @@ def _summary_measures(header: Header, columns: dict[str, int], settings: Setting
                 if is_amount(name):
                     raise header.refusal(
                         f"has only the total of {name}. An amount needs {name}_mean with {name}_sd, "
-                        f"or {name}_sum with {name}_sum_squares"
+                        f"or {name}_sum with {name}_sum_squares. If it counts units, use --column conversions={name}"
                     )
                 found = {other: roles for other, roles in found.items() if at not in roles.values()}
                 found[name] = {"conversions": at}

@@ -125,6 +125,8 @@ def _describe(connection: duckdb.DuckDBPyConnection, parts: list[Part], source: 
     else:
         _check_summary_settings(settings, roles)
         time_kind = (settings.time_kind or infer_time_kind(connection, parts)) if dated else None
+    if time_kind == "cumulative" and any(column.holds_weekdays for part in parts for column in part.columns):
+        raise Refusal("Weekdays don't show which snapshot is the last. Write dates, or number the days.")
     if settings.bad_windows and "started" not in roles and True not in dated:
         raise Refusal("bad_windows needs each experiment's date. Name its column with --column started=NAME.")
     are_events = "unit" in roles and has_events(connection)
@@ -138,7 +140,7 @@ def _describe(connection: duckdb.DuckDBPyConnection, parts: list[Part], source: 
         unit_metrics=unit_metrics,
         has_events=are_events,
         has_armless_rows=are_events and "time" in roles and queries.run(connection, "armless")[0][0],
-        reading=describe_reading(parts[0], time_kind, are_events),
+        reading=describe_reading(parts[0], time_kind, are_events, unit_metrics),
         is_upworthy="upworthy" in publishers,
     )
 

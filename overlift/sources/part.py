@@ -29,6 +29,7 @@ class Column:
     name: str
     type: str = ""
     holds_dates: bool = False
+    holds_weekdays: bool = False
     date_order: str = "month"
 
     @property
@@ -121,7 +122,9 @@ def drop_wrong_guesses(run: queries.Run, part: Part) -> None:
             is_numeric |= run("numeric", part=part, positions=unseen, rows=rows)
     measures[:] = [each for each in measures if not each.is_guess or is_numeric.get(each.columns["value"])]
     if not measures:
-        raise part.header.refusal("has no column of numbers to use as a metric. Name one with --metric NAME")
+        raise part.header.refusal(
+            "has no rows, or no column of numbers to use as a metric. Name one with --metric NAME"
+        )
     if len(measures) > limits.METRICS:
         raise Refusal(f"{part.table.name} has {len(measures):,} metrics; the limit is {limits.METRICS}.")
 
@@ -141,6 +144,7 @@ def _settle_spellings(connection: duckdb.DuckDBPyConnection, part: Part, setting
     for column, seen in evidence:
         if column.role in TIME_ROLES:
             column.holds_dates = bool(settings.date_format) or column.is_named_as_date or not seen["is_numeric"]
+            column.holds_weekdays = seen["has_weekdays"]
             column.date_order = "day" if seen["day_first"] else "month"
             if not (settings.date_format or seen["day_first"] or seen["month_first"]):
                 _refuse_if_seen(part, column, seen["either_first"], 'date_format = "%d/%m/%Y" or "%m/%d/%Y"')

@@ -1,5 +1,7 @@
 """Says how a table was read, so that a column in the wrong role is seen at once."""
 
+from collections.abc import Iterable
+
 from overlift.settings import TimeKind
 from overlift.sources.part import Part
 from overlift.wording import shorten
@@ -7,7 +9,7 @@ from overlift.wording import shorten
 MOST_NAMED = 12
 
 
-def describe_reading(part: Part, time_kind: TimeKind | None, are_events: bool) -> str | None:
+def describe_reading(part: Part, time_kind: TimeKind | None, are_events: bool, metrics: Iterable[str]) -> str | None:
     """None for a layout that is known, and so involves no guess."""
     if part.layout.publisher or part.layout.is_aggregate:
         return None
@@ -21,6 +23,8 @@ def describe_reading(part: Part, time_kind: TimeKind | None, are_events: bool) -
         rows = f"an arm's {time_kind} total" if time_kind else "an arm's total"
     else:
         measured = dict.fromkeys([f"values = {_some([names[at] for at in outcomes])}"] if outcomes else [])
+        if "metric" in part.layout.columns:
+            measured[f"the metrics are {_some(list(metrics))}"] = None
         rows = "an event of its unit" if are_events else "a unit"
     used = {*part.layout.columns.values(), *outcomes}
     ignored = [name for at, name in enumerate(names) if name and at not in used]

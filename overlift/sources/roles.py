@@ -8,10 +8,10 @@ from overlift.errors import Refusal
 # Where several names are present, the earliest wins. A role's own name always comes first.
 _USUAL_NAMES = {
     "experiment": "experiment_id experiment_key experiment_name test_id test_name test exp_id exp ab_test "
-    "test_key flag_key feature_flag feature_key",
+    "test_key flag_key feature_key",
     "arm": "arm_name arm_id variant variant_name variant_key variant_id variation variation_name "
     "variation_key variation_id branch test_group experiment_group ab_group treatment_group treatment "
-    "condition group_name group bucket version",
+    "group_name group bucket condition version",
     "unit": "unit_id user_id user visitor_id customer_id member_id client_id anonymous_id device_id "
     "account_id uid user_pseudo_id distinct_id stable_id full_visitor_id person_id profile_id session_id",
     "cluster": "cluster_id randomisation_unit randomization_unit",
@@ -61,11 +61,14 @@ LABELS = (*TEXT_LABELS, "is_control", "planned_share", "started", "time")
 
 
 _NOT_OUTCOMES = re.compile(
-    r"|(?i:id|index|unnamed.*|.*[_ ]id|pre[_ ].*|.*[_ ]pre)|.*[a-z]I[dD]"
-    r"|(?i:age|gender|zip|zip[_ ]?code|post(al)?[_ ]?code|year|month|weekday|hour|lat(itude)?|lon(gitude)?|.*version)"
+    r"|(?i:id|index|unnamed.*|.*[_ ]id|pre[_ ].*|.*[_ ]pre)|.*[a-z](I[dD]|Version)"
+    r"|(?i:age|gender|zip|zip[_ ]?code|post(al)?[_ ]?code|year|month|weekday|hour|lat(itude)?|lon(gitude)?)"
+    r"|(?i:(.*[_ ])?version)"
     r"|(?i:exposure|exposed|assignment|experiment[_ ](viewed|impression|exposure|started))"
 )
-_AMOUNTS = re.compile(r"(?i).*(revenue|spend|amount|price|profit|gmv|cost|value|duration|seconds|minutes).*")
+_AMOUNTS = re.compile(
+    r"(?i)(.*[_ ])?(revenue|spend|amount|price|profit|gmv|cost|value|duration)([_ ](usd|eur|gbp|total))?"
+)
 
 
 def is_outcome(name: str) -> bool:

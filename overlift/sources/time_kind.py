@@ -15,8 +15,9 @@ TELLING_NAMES: dict[TimeKind, str] = {
     "cohort": "^(cohort|entrydate|firstseen|newusers)",
     "activity": "^activeusers",
 }
-# Periods of steady traffic rise this often in a row once in 9! = 362,880 times.
-TELLING_RISES = 8
+# Steady traffic rises 8 times in a row once in 9! = 362,880 times. A first period or two may be short, so those
+# rises are no evidence.
+TELLING_RISES = 6
 
 
 def infer_time_kind(connection: duckdb.DuckDBPyConnection, parts: list[Part]) -> TimeKind:

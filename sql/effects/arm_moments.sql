@@ -16,10 +16,12 @@ with stratified as (
         {% endfor %}
         -- A stratum with one unit has no variance of its own, and borrows the arm's.
         {% for name in moments.covariances %}
-        sum(strata.units) * sum(weight * weight * coalesce(strata.{{ name }}, totals.{{ name }}) / strata.units)
-        / pow(sum(weight), 2) as {{ name }},
+        {% for side in ['', 'reference_'] %}
+        sum(strata.units) / pow(sum(weight), 2)
+        * sum(weight * weight * coalesce(strata.{{ side ~ name }}, totals.{{ name }}) / strata.{{ side }}units)
+            as {{ side ~ name }},
         {% endfor %}
-        sum(weight * weight / reference_units) / pow(sum(weight), 2) as reference_noise
+        {% endfor %}
     from {{ ref('strata') }} as strata
     inner join {{ ref('arm_totals') }} as totals using (experiment, metric, arm)
     group by experiment, metric, arm, is_reference

@@ -57,7 +57,8 @@ select
     abs(if(has_control, means[1], average))
     > coalesce(3 * sqrt(if(has_control, variances[1] / units[1], average_variance / total_units)), 0) as has_lift,
     abs(average) > coalesce(3 * sqrt(average_variance / if(has_control, units[1], total_units)), 0)
-    and (has_lift or is_counted or means[1] / average > 0.25) as has_level,
+    and (has_lift or is_counted or means[1] / average > 0.25)
+    and (is_counted or average_variance > 0) as has_level,
     not is_counted and fewest_units < greatest(30, 25 * skew * skew) as is_rough,
     loadings, arm_tests, metric_tests,
     case

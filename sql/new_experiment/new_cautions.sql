@@ -28,7 +28,7 @@ cautions as (
     {% endfor %}
     select
         experiment, own_metric as metric, 2 as gravity,
-        'A lift this large is implausible for this history: check the logging before you promise it.' as caution
+        format('Arm {} has an implausible lift for this history: check the logging first.', arms[position]) as caution
     from ({{ priors.under('prior_surprise', 'striking', ref('priors')) }})
     inner join known using (lineup)
     where p_value < 0.001 and (position > 1 or not has_control)

@@ -125,3 +125,12 @@ def test_a_master_reads_a_csv_file_quietly(spark_master, tmp_path, monkeypatch):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("shop-aggregate.csv\n", "")
     assert pd.read_csv(tmp_path / "shop-aggregate.csv")["mean"].tolist() == [4, 1.234]
+
+
+def test_it_says_how_it_read_the_rows_and_clears_what_a_killed_run_left(tmp_path):
+    (tmp_path / "rows.csv").write_text("member_key,variant,spend\n1,a,2\n2,a,3\n3,b,1\n4,b,0\n")
+    (tmp_path / ".overlift-small.csv" / "work" / "spill").mkdir(parents=True)
+    command = [sys.executable, "-m", "overlift", "aggregate", "rows.csv", "--out", "small.csv"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert "Each row is a unit: arm = variant; values = member_key, spend." in run.stderr
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["rows.csv", "small.csv"]

@@ -129,11 +129,14 @@ def test_simpsons_paradox_shows_the_mantel_haenszel_lift(readout):
 def test_an_arm_that_stops_early_costs_the_others_nothing(readout):
     both = [(1, "control", 300, 1000), (1, "b", 330, 1000), (2, "control", 500, 5000), (2, "b", 600, 5000)]
     results = readout(days(*both, (1, "c", 200, 500)), time_kind="cohort")
-    b, c = results.sql("select difference, standard_error from comparisons order by arm").fetchall()
+    b, c = results.sql("select difference, standard_error, lift, p_value from comparisons order by arm").fetchall()
     # Weights of 500 and 2,500 for b. Each period's variances are over n - 1.
     noise = (0.21 + 0.2211) / 999 / 36 + (0.09 + 0.1056) / 4999 * 25 / 36
-    assert b == (pytest.approx(0.03 / 6 + 0.02 * 5 / 6), pytest.approx(noise**0.5, rel=0.05))
-    assert c == (pytest.approx(0.1), pytest.approx((0.21 / 999 + 0.24 / 499) ** 0.5, rel=0.1))
+    assert b[:2] == (pytest.approx(0.03 / 6 + 0.02 * 5 / 6), pytest.approx(noise**0.5, rel=0.05))
+    assert c[2:] == (
+        pytest.approx(0.4 / 0.3 - 1),
+        pytest.approx(2 * stats.norm.sf(0.1 / (0.21 / 999 + 0.24 / 499) ** 0.5), rel=0.1),
+    )
 
 
 def test_a_day_with_one_arm_is_left_out_of_the_effect(readout):
@@ -152,13 +155,16 @@ def skewed(seed):
     return pd.DataFrame(listed, columns=["experiment", "arm", "units", "total", "total_squares"])
 
 
-def staggered(seed):
-    """The rate doubles on the second day, when one treatment stops and another starts."""
+def staggered(seed, control="control"):
+    """The rate triples on the second day, when one treatment stops and another starts."""
     plan = [(1, "control", 3000), (1, "a", 3000), (1, "b", 500), (2, "control", 2000), (2, "b", 2000), (2, "c", 4000)]
     frame = pd.DataFrame(
         [(n, *each) for n in range(4000) for each in plan], columns=["experiment", "cohort", "arm", "units"]
     )
-    return frame.assign(conversions=np.random.default_rng(seed).binomial(frame.units, 0.05 * frame.cohort))
+    return frame.assign(
+        conversions=np.random.default_rng(seed).binomial(frame.units, 0.1 * frame.cohort - 0.05),
+        arm=frame.arm.replace("control", control),
+    )
 
 
 def mostly_empty(seed):
@@ -171,6 +177,7 @@ def mostly_empty(seed):
 NULLS = {
     "mostly empty revenue": lambda: mostly_empty(4),
     "staggered arms": lambda: staggered(3),
+    "staggered arms with no control": lambda: staggered(3, "old").query("arm != 'a'"),
     "rare conversions": lambda: conversions([0.004] * 2, 4000, 1000, control=True),
     "90/10 conversions": lambda: conversions([0.03] * 2, 4000, [9000, 1000], control=True),
     "five arms": lambda: conversions([0.05] * 5, 4000, control=True),

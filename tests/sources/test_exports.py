@@ -38,6 +38,16 @@ def test_events_before_a_units_exposure_are_left_out_and_reported(stage):
     assert ("before exposure", 1) in staged("exclusions", "reason, row_count")
 
 
+def test_an_event_with_only_a_date_counts_on_the_day_of_exposure(stage):
+    rows = "".join(f"{arm},{arm},exposure,2024-03-02 10:15\n{arm},,purchase,2024-03-02\n" for arm in "ab")
+    assert stage("user_id,variant,event_name,timestamp\n" + rows)("cells", "mean") == [(1,), (1,)]
+
+
+def test_a_conversion_is_no_version(stage):
+    staged = stage("arm,conversion,app_version,appVersion\na,1,4,4\na,0,4,4\nb,0,5,5\n")
+    assert staged("metrics", "metric") == [("conversion",)]
+
+
 @pytest.mark.parametrize("missing", ["NULL", "(not set)", "__multiple__"])
 def test_a_placeholder_is_no_arm(stage, missing):
     staged = stage(f"user_id,arm,x\n1,None,1\n2,b,0\n3,{missing},1\n")
@@ -97,6 +107,7 @@ def test_rises_in_different_experiments_do_not_make_counts_cumulative(stage):
             {},
             "'Both' looks like the total",
         ),
+        ("arm,as_of,users,conversions\na,Sun,9,1\nb,Sun,9,2\n", {}, "Weekdays"),
         (
             "arm,users,conversions\na,9,1\nb,9,2\n",
             {"bad_windows": [{"start": "2024-01-01", "end": "2024-02-01"}]},

@@ -9,6 +9,7 @@ with weighted as (
         periods.*,
         {% for name in moments.covariances %}
         coalesce(periods.{{ name }}, totals.{{ name }}) as own_{{ name }},
+        coalesce(strata.reference_{{ name }}, totals.{{ name }}) as reference_{{ name }},
         {% endfor %}
         strata.is_reference, strata.reference_units,
         {% for mean in moments.means %}
@@ -34,7 +35,6 @@ running as (
         sum(weight * {{ mean }}) over so_far / all_weight as all_{{ mean }},
         sum(weight * reference_{{ mean }}) over so_far / all_weight as all_reference_{{ mean }},
         {% endfor %}
-        sum(weight * weight / reference_units) over so_far / pow(all_weight, 2) as reference_noise,
         {% for name, (x, y) in moments.covariances.items() %}
         sum(
             if(
@@ -43,6 +43,7 @@ running as (
                 (units - 1) * own_{{ name }} + units * {{ x }} * {{ y }}
             )
         ) over so_far as {{ name }}_sum,
+        sum(weight * weight * reference_{{ name }} / reference_units) over so_far as reference_{{ name }}_sum,
         {% endfor %}
         lead(step) over so_far as next_step
     from weighted
@@ -52,7 +53,7 @@ running as (
 
 stepped as (
     select
-        lineup, experiment, metric, arm, is_stratified, is_reference, reference_noise,
+        lineup, experiment, metric, arm, is_stratified, is_reference,
         all_units as units,
         {% for mean in moments.means %}
         all_{{ mean }} as {{ mean }},
@@ -64,6 +65,7 @@ stepped as (
             all_units * {{ name }}_sum / pow(all_weight, 2),
             safe_divide({{ name }}_sum - all_units * all_{{ x }} * all_{{ y }}, all_units - 1)
         ) as {{ name }},
+        all_units * reference_{{ name }}_sum / pow(all_weight, 2) as reference_{{ name }},
         {% endfor %}
         -- An arm keeps its totals through steps that bring it no units.
         unnest(range(step, coalesce(next_step, max(step) over (partition by lineup) + 1))) as step

@@ -20,7 +20,7 @@ select
     count(outcome_{{ n }}) as units_{{ n }},
     avg(outcome_{{ n }}) as mean_{{ n }},
     var_samp(outcome_{{ n }}) as variance_{{ n }},
-    avg({{ deviation }}) as offset_{{ n }},
+    avg({{ deviation }}) as shift_{{ n }},
     avg({{ deviation }} * {{ deviation }} * {{ deviation }}) as cubes_{{ n }},
     count(*) - count(given_{{ n }}) as empty_units_{{ n }},
 {% if metric.is_ratio %}

@@ -7,39 +7,54 @@
 -- assigned_units: the units that entered, whether or not they triggered the metric or have a value for it
 -- empty_units: those with no value
 {% import 'staging.jinja' as staging %}
-with cells as (
+{% set metrics = source.unit_metrics.values() | list %}
+{% macro of_metric(moment, type) -%}
+    case place
+{% for metric in metrics %}
+{% if staging.has_moment(metric, moment) %}
+        when {{ loop.index0 }} then {{ moment }}_{{ loop.index0 }}
+{% endif %}
+{% endfor %}
+        when -1 then cast(null as {{ type }})
+    end
+{%- endmacro %}
+with named as (
+    select *
+    from (
+        values
+{% for name in source.unit_metrics %}
+        ({{ loop.index0 }}, {{ name | literal }}){{ ',' if not loop.last }}
+{% endfor %}
+    ) as listed (place, metric)
+),
+
+cells as (
     select
-        recorded.experiment as recorded_experiment,
-        recorded.arm as recorded_arm,
+        recorded.experiment,
+        named.metric,
+        recorded.arm,
         case when moments.arm is null then floor(first_instant) else cohort end as instant,
-        moments.*
+        moments.segment,
+{% for moment in ['units', 'empty_units', 'mean', 'variance', 'cubes', 'shift'] + staging.further_moments[1:] %}
+        {{ of_metric(moment, 'bigint' if moment.endswith('units') else 'double') }} as {{ moment }},
+{% endfor %}
+        assigned_units
     from {{ ref('recorded_arms') }} as recorded
     left join {{ ref('unit_moments') }} as moments
         on recorded.experiment = moments.experiment and recorded.arm = moments.arm
+    cross join named
 )
 
-{% for name, metric in source.unit_metrics.items() %}
-{% set n = loop.index0 %}
 select
-    recorded_experiment as experiment,
-    {{ name | literal }} as metric,
-    recorded_arm as arm,
-    instant,
-    segment,
-    coalesce(units_{{ n }}, 0) as units,
-    mean_{{ n }} as mean,
-    variance_{{ n }} as variance,
+    experiment, metric, arm, instant, segment,
+    coalesce(units, 0) as units,
+    mean,
+    variance,
     case
-        when variance_{{ n }} > 0
-            then cubes_{{ n }} - 3 * offset_{{ n }} * variance_{{ n }} * (1 - 1 / units_{{ n }}) - pow(offset_{{ n }}, 3)
-        when arm is not null then 0
+        when variance > 0 then cubes - 3 * shift * variance * (1 - 1 / units) - pow(shift, 3)
+        when assigned_units is not null then 0
     end as third_moment,
-{% for moment in staging.further_moments[1:] %}
-{% set type = 'bigint' if moment.endswith('units') else 'double' %}
-    cast({{ '%s_%d' % (moment, n) if staging.has_moment(metric, moment) else 'null' }} as {{ type }}) as {{ moment }},
-{% endfor %}
+    {{ staging.further_moments[1:] | join(', ') }},
     coalesce(assigned_units, 0) as assigned_units,
-    coalesce(empty_units_{{ n }}, 0) as empty_units
+    coalesce(empty_units, 0) as empty_units
 from cells
-{{ 'union all' if not loop.last }}
-{% endfor %}

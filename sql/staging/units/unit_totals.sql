@@ -6,7 +6,7 @@
 --
 -- is_in_one_arm: false for a unit in several arms, and NULL for one in none
 -- instant: when it entered, in days
--- early_rows: its rows from before that, of which only the pre-period counts
+-- early_rows: its rows with a value from before that, which are left out
 {% set has_entry_segment = 'segment' in source.roles and 'time' in source.roles %}
 {% macro since_entry(role, n) %}case when not is_early then {{ role }}_{{ n }} end{% endmacro %}
 select
@@ -37,7 +37,14 @@ select
     max(abs({{ since_entry('trigger', n) }})) as trigger_{{ n }},
 {% endif %}
 {% endfor %}
-    sum(case when is_early then 1 else 0 end) as early_rows,
+    sum(
+        case
+{% for _ in source.unit_metrics %}
+            when is_early and value_{{ loop.index0 }} is not null then 1
+{% endfor %}
+            else 0
+        end
+    ) as early_rows,
     count(*) as row_count
 from {{ ref('entered_rows') }}
 group by experiment, unit

@@ -7,7 +7,7 @@
 -- experiments: those whose units were re-assigned
 -- reassignments: the A/A tests run
 -- false_positive_rate: the share of them that were significant at alpha, which it should match
--- is_inflated: the whole interval of that rate is above alpha
+-- is_inflated: the whole interval of that rate is above alpha by a quarter, which chance seldom does
 with salts as (
     select salt, bucket, hash_arm(concat({{ settings.seed }}, ' ', salt), bucket, 2) as side
     from range(1000) as buckets (bucket)
@@ -55,6 +55,6 @@ select
     * exclude (worth),
     wilson_limit(false_positive_rate, worth, -1.959964) as false_positive_rate_low,
     wilson_limit(false_positive_rate, worth, 1.959964) as false_positive_rate_high,
-    false_positive_rate_low > {{ settings.alpha | literal }} as is_inflated
+    false_positive_rate_low > 1.25 * {{ settings.alpha | literal }} as is_inflated
 from rates
 order by metric
