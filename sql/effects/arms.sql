@@ -48,7 +48,7 @@ select
         as triggered_share_of_total,
     case
         when totals.units is null then 'it has no units'
-        when adjusted.units is null then 'it shares no period with the control or, with no control, with all the other arms'
+        when adjusted.units is null then 'it shares no period with the control, or with all the other arms'
         when adjusted.units < 2 then 'it has only one unit'
         when estimate is null then 'its denominator is zero'
         when unit_variance is null then 'its variance is not given'

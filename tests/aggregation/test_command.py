@@ -123,7 +123,10 @@ def test_a_master_reads_a_csv_file_quietly(spark_master, tmp_path, monkeypatch):
         spark_master,
     ]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("shop-aggregate.csv\n", "")
+    assert (done.stdout, done.stderr) == (
+        "shop-aggregate.csv\n",
+        "Each row is an event of its unit: arm = arm; unit = user; values = sales.\n",
+    )
     assert pd.read_csv(tmp_path / "shop-aggregate.csv")["mean"].tolist() == [4, 1.234]
 
 
