@@ -5,6 +5,8 @@ under 1e-7 of itself at 1e12 units. Counts are held as doubles, which are exact 
 """
 
 import math
+from collections.abc import Callable
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +15,7 @@ from overlift.stats.keyed import Keys, spread_uniforms, subkeys, uniforms
 
 Counts = NDArray[np.float64]
 
+_TABLED = 2**19
 # What Stirling's formula with its 1/12x term misses of log(Gamma(x)); past the table, under 1e-13.
 _STIRLING_REST = np.array(
     [0.0]
@@ -30,9 +33,14 @@ def draw(keys: Keys, units: Counts, successes: Counts, sample: Counts, replicate
     rare, small = np.minimum(successes, units - successes), np.minimum(sample, units - sample)
     fewer, more = np.minimum(rare, small), np.maximum(rare, small)
     # Inversion takes a step for each success, but all replicates share the steps.
-    is_short = fewer * more <= 100 * units
+    is_short = fewer * more <= min(5 + 5 * replicates, 100) * units
+    is_tabled = units < _TABLED
     drawn = np.empty((replicates, len(keys)))
-    for method, which in ((_invert, is_short), (_reject, ~is_short)):
+    for method, which in (
+        (_invert, is_short),
+        (partial(_reject, _tabled_log_chance), ~is_short & is_tabled),
+        (partial(_reject, log_chance), ~is_short & ~is_tabled),
+    ):
         if which.any():
             drawn[:, which] = method(keys[which], units[which], fewer[which], more[which], replicates)
     flips_outcome, flips_part = rare < successes, small < sample
@@ -50,6 +58,21 @@ def log_chance(units: Counts, successes: Counts, sample: Counts, drawn: Counts, 
         + _log_factorial_ratio(sample - other, sample - drawn)
         + _log_factorial_ratio(rest + other, rest + drawn)
     )
+
+
+@cache
+def _log_factorials() -> Counts:
+    return _log_factorial_ratio(np.arange(_TABLED, dtype=float), np.zeros(1))
+
+
+def _tabled_log_chance(units: Counts, successes: Counts, sample: Counts, drawn: Counts, other: Counts) -> Counts:
+    """`log_chance`, several times faster, for counts whose log factorials keep enough digits to be subtracted."""
+    table = _log_factorials()
+    hits, taken, rest, one, two = (
+        each.astype(np.intp) for each in (successes, sample, units - successes - sample, drawn, other)
+    )
+    first, second = (table[at] + table[hits - at] + table[taken - at] + table[rest + at] for at in (one, two))
+    return second - first
 
 
 def _log_factorial_ratio(top: Counts, bottom: Counts) -> Counts:
@@ -87,7 +110,9 @@ def _invert(keys: Keys, units: Counts, fewer: Counts, more: Counts, replicates: 
     return drawn
 
 
-def _reject(keys: Keys, units: Counts, fewer: Counts, more: Counts, replicates: int) -> Counts:
+def _reject(
+    log_chance: Callable[..., Counts], keys: Keys, units: Counts, fewer: Counts, more: Counts, replicates: int
+) -> Counts:
     """The ratio-of-uniforms method, with the hat of Stadlober (1989)."""
     mean = fewer * more / units
     variance = mean * (1 - fewer / units) * (units - more) / (units - 1)
@@ -96,7 +121,7 @@ def _reject(keys: Keys, units: Counts, fewer: Counts, more: Counts, replicates: 
     streams = subkeys(keys, np.arange(replicates)[:, None]).ravel()
     drawn, waiting, attempt = np.empty(len(streams)), np.arange(len(streams)), 0
     while len(waiting):
-        arm = waiting % len(keys)
+        arm = waiting % len(keys) if replicates > 1 else waiting
         height, offset = uniforms(streams[waiting], [[attempt], [attempt + 1]])
         guess = np.floor(mean[arm] + 0.5 + width[arm] * (offset - 0.5) / height)
         possible = np.clip(guess, 0, fewer[arm])

@@ -11,4 +11,3 @@
 select * from {{ check }}
 {{ 'union all' if not loop.last }}
 {% endfor %}
-order by experiment, check_name
