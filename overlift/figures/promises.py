@@ -1,5 +1,6 @@
 """The league of estimators, and whether overlift's promises are kept."""
 
+import pandas as pd
 import plotnine as p9
 
 from overlift.figures._style import CLAIMED, GREY, REAL, chart, figure, in_order, percents
@@ -10,10 +11,12 @@ from overlift.wording import share
 @figure("league")
 def league(t: Tables) -> p9.ggplot | None:
     ours = t.row("league", slice="all", estimator="overlift")
-    if ours is None or ours["error_ratio"] is None:
+    if ours is None:
         return None
     rows = t.frame("league", slice="all")
     rows["name"], rows["is_ours"] = in_order(rows.estimator, reverse=True), rows.estimator == "overlift"
+    if ours["error_ratio"] is None:
+        return _by_rmse(rows)
     is_clear = ours["error_ratio_high"] < 1
     plot: p9.ggplot = (
         chart(
@@ -34,6 +37,23 @@ def league(t: Tables) -> p9.ggplot | None:
         + p9.expand_limits(x=0)
     )
     return plot
+
+
+def _by_rmse(rows: pd.DataFrame) -> p9.ggplot:
+    """Where the observed result's own error can't be told from the held-out half's noise."""
+    return (
+        chart(
+            rows,
+            p9.aes("rmse", "name", color="is_ours"),
+            title="This history is too short to measure how much error a prior removes",
+            subtitle="Error in the winner's mean on held-out traffic, that traffic's own noise included",
+            x="Root mean squared error",
+            height=3.6,
+        )
+        + p9.geom_point(size=3.2)
+        + p9.scale_color_manual({True: REAL, False: GREY}, guide=None)
+        + p9.expand_limits(x=0)
+    )
 
 
 @figure("calibration")
