@@ -58,7 +58,9 @@ def aa_p_values(t: Tables) -> p9.ggplot | None:
             data.assign(evidence=data["evidence"].map(facets)).dropna(),
             p9.aes("p_from + 0.05", "share"),
             title=f"{names[most['evidence']]} differ significantly {share(most['rejected_share'])} of the time; "
-            f"by chance, {share(t.settings['alpha'])} would",
+            f"by chance, {share(t.settings['alpha'])} would"
+            if most["is_excess"]
+            else f"{names[most['evidence']]} show no clear noise beyond sampling",
             subtitle="P-values of results that should be alike. With sampling noise alone, the bars follow the line",
             x="p-value",
             y="Share of groups",
