@@ -2,7 +2,9 @@
 
 import atexit
 import gc
+import io
 import os
+import sys
 
 from overlift.cli import main
 
@@ -13,6 +15,9 @@ def run() -> None:
     # Imports make many objects that live to the end. Searching them for garbage is a tenth of a short command.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # Names, and the minus sign, must print whatever the locale.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     main(prog_name="overlift")
 
 

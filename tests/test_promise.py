@@ -1,6 +1,9 @@
 """Promises from whole builds: the table, the stored macro and the command."""
 
 import json
+import os
+import subprocess
+import sys
 
 import duckdb
 import numpy as np
@@ -153,6 +156,13 @@ def test_a_zero_baseline_gets_no_relative_lift(tmp_path):
     (row,) = promise(tmp_path, "arm,units,conversions\ncontrol,1000,0\na,1000,10\n")
     assert row["observed_lift"] is None and row["promised_lift"] is None
     assert "too near zero" in row["sentence"]
+
+
+def test_results_are_utf8_in_any_locale(tmp_path):
+    (tmp_path / "new.csv").write_text("arm,units,conversions\ncontrol,9000,500\n\u65b0,9000,450\n", "utf-8")
+    command = [sys.executable, "-m", "overlift", "promise", tmp_path / "new.csv"]
+    run = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True, check=True)
+    assert "\u65b0 showed \u221210.0%" in run.stdout.decode()
 
 
 def test_negative_means_keep_their_sign(tmp_path):
