@@ -59,6 +59,16 @@ def lead_curse(t: Tables) -> Row | None:
     return None
 
 
+def lead_estimators(t: Tables) -> str:
+    """The slice of `estimators` to quote: with a control, the significant winners, if there are enough."""
+    return "significant" if has_control(t) and t.rows("estimators", slice="significant") else "all"
+
+
+def lead_identical_arms(t: Tables) -> Row:
+    """The row of `identical_arms` to quote."""
+    return t.row("identical_arms", arms=TOLD_ARMS) or t.rows("identical_arms")[-1]
+
+
 def curse_grade(row: Row) -> str:
     """What a row of `curse` supports, going by its intervals."""
     low, high = row["share_lost_low"], row["share_lost_high"]

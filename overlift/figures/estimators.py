@@ -5,7 +5,7 @@ import plotnine as p9
 
 from overlift.figures._style import GREEN, GREY, INK, chart, figure, in_order, percents
 from overlift.readings import estimators as named_estimators
-from overlift.readings import has_control
+from overlift.readings import lead_estimators
 from overlift.tables import Tables
 from overlift.wording import lift
 
@@ -14,8 +14,9 @@ SLICES = {"all": "All winners", "significant": "Significant winners"}
 
 @figure("estimators")
 def estimators(t: Tables) -> p9.ggplot | None:
-    shipped = t.rows("estimators", slice="significant") if has_control(t) else []
-    bias = {row["estimator"]: row["relative_bias"] for row in shipped or t.rows("estimators", slice="all")}
+    lead = lead_estimators(t)
+    shipped = lead == "significant"
+    bias = {row["estimator"]: row["relative_bias"] for row in t.rows("estimators", slice=lead)}
     if None in bias.values():
         return None
     data = pd.DataFrame(named_estimators(t))

@@ -4,7 +4,7 @@ import pandas as pd
 import plotnine as p9
 
 from overlift.figures._style import CLAIMED, GREY, REAL, chart, figure, in_order, percents
-from overlift.readings import TOLD_ARMS, nulls
+from overlift.readings import lead_identical_arms, nulls
 from overlift.tables import Tables
 from overlift.wording import share
 
@@ -14,7 +14,7 @@ TESTS = {"significant_rate": "Plain test", "corrected_rate": "Corrected for the 
 @figure("identical_arms")
 def identical_arms(t: Tables) -> p9.ggplot:
     rows = t.rows("identical_arms")
-    told = t.row("identical_arms", arms=TOLD_ARMS) or rows[-1]
+    told = lead_identical_arms(t)
     data = pd.DataFrame(
         {
             "arms": row["arms"],

@@ -15,14 +15,14 @@ MEASURES = {"declares": "Declares", "direction_holds": "Direction holds", "share
 @figure("peeking_null")
 def peeking_null(t: Tables) -> p9.ggplot:
     data = pd.DataFrame(in_rule_order(t.rows("peeking_null")))
-    worst = t.rows("peeking_null", rule="peek_every_look", looks=TOLD_LOOKS)[0]
+    told = t.rows("peeking_null", rule="peek_every_look", looks=TOLD_LOOKS)[0]
     dodge = p9.position_dodge(0.3)
     return (
         chart(
             data.assign(rule=in_order(data["rule"]), looks=pd.Categorical(data["looks"])),
             p9.aes("looks", "false_positive_rate", color="rule", shape="rule", group="rule"),
-            title=f"Peeking {worst['looks']} times finds a difference in "
-            f"{share(worst['false_positive_rate'])} of tests that have none",
+            title=f"Peeking {told['looks']} times finds a difference in "
+            f"{share(told['false_positive_rate'])} of tests that have none",
             subtitle=f"{nulls(t)}, with 95% intervals. Dashed: the nominal level.",
             x="Looks at the data",
             y="False positives",

@@ -43,14 +43,16 @@ def build_draft(
         plan = graph.plan(select and [*select, "run"])
         plan.pop("models", None)  # It lists the others, so it is built after them.
         old.check_names([name for name in plan if graph[name].is_stored], folder.path / DATABASE)
+        last = _last_models(history) if history else []
+        rebuilt = {*plan, "models"}
         # A partial build leaves the other tables in place while they are still true.
         is_same_run = select and history and _last_run(history) == run
-        kept = _last_models(history, but=[*plan, "models"]) if history and is_same_run else []
-        if history and (gone := _stored(history) - {*plan, "models", *(model["name"] for model in kept)}):
+        kept = [model for model in last if model["name"] not in rebuilt] if is_same_run else []
+        kept_names = {model["name"] for model in kept}
+        if gone := {model["name"] for model in last if model["kind"] in STORED_KINDS} - rebuilt - kept_names:
             why = "the input or settings changed" if select else "this build has no model for them"
             log.warning("Dropping %d tables of the last build, such as %s: %s.", len(gone), min(gone), why)
         if is_copied:
-            kept_names = {model["name"] for model in kept}
             carry.drop(connection, [(kind, name) for kind, name in old.ours if name not in kept_names])
         database.create_macros(connection)
         execution = Execution(connection, graph)
@@ -76,13 +78,9 @@ def _last_run(history: duckdb.DuckDBPyConnection) -> dict[str, Any]:
     return dict(zip(last.columns, last.fetchall()[0], strict=True))
 
 
-def _stored(history: duckdb.DuckDBPyConnection) -> set[str]:
-    return {model["name"] for model in _last_models(history, []) if model["kind"] in STORED_KINDS}
-
-
-def _last_models(history: duckdb.DuckDBPyConnection, but: list[str]) -> list[dict[str, Any]]:
+def _last_models(history: duckdb.DuckDBPyConnection) -> list[dict[str, Any]]:
     models = history.table("models").to_arrow_table().to_pylist()
-    return [model for model in models if model["kind"] != "macro" and model["name"] not in but]
+    return [model for model in models if model["kind"] != "macro"]
 
 
 def _record_models(execution: Execution, kept: list[dict[str, Any]]) -> None:

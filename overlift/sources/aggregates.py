@@ -6,10 +6,11 @@ from pathlib import Path
 import msgspec
 
 from overlift.errors import Refusal
+from overlift.history import MARK
 from overlift.settings import Metric, Settings
 
 DEFINITION = "overlift_definition"  # A header with this column is an aggregate's.
-SIGNATURE = "written by overlift"  # A column of the files that the command itself wrote.
+SIGNATURE = MARK  # A column of the files that the command itself wrote.
 COUNTS = (
     "assigned_units",
     "empty_units",

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from overlift.errors import Refusal
+from overlift.history import DATABASE
 
 FORMATS = {
     "text": (".csv", ".tsv", ".txt"),
@@ -74,7 +75,7 @@ def find_files(source: str | os.PathLike[str]) -> list[File]:
 
 def _inside(folder: Path) -> list[File]:
     """The data files in a folder and those below it, less hidden files and overlift's own reports."""
-    if (folder / "results.duckdb").exists() and (folder / "findings.json").exists():
+    if (folder / DATABASE).exists() and (folder / "findings.json").exists():
         children = [child for child in folder.iterdir() if child.name != "findings.json"]
     else:
         children = list(folder.iterdir())

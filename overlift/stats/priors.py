@@ -51,13 +51,14 @@ def fit_priors(lineups: Lineups, kinds: NDArray[np.int64]) -> dict[int, Prior]:
     """A prior for each kind of test, and under -1 one for all. Experiments come in an arbitrary order."""
     blocks = list(lineups.blocks())
     sample = _first(blocks, SAMPLE)
-    components = _with_elasticity(_aligned(_components(blocks), sample), sample)
+    components = _with_elasticity(*_aligned(_components(blocks), sample), sample)
     evidence = _Evidence(blocks, components)
     smooth = _smooth_fit(_Evidence(sample, components), components)
     weights = {-1: _refine(evidence.likelihood, evidence.worth, smooth, SMOOTH_WORTH)}
     for kind in np.unique(kinds[kinds >= 0]):
         own = kinds[evidence.rows] == kind
-        weights[int(kind)] = _refine(evidence.likelihood[:, own], evidence.worth[own], weights[-1], SMOOTH_WORTH, 0.3)
+        likelihood, worth = evidence.likelihood[:, own], evidence.worth[own]
+        weights[int(kind)] = _refine(likelihood, worth, weights[-1], SMOOTH_WORTH, stir=0.3)
     links = _fit_links(_first(blocks, SAMPLE // 4), _pruned(components, weights[-1]))
     return {kind: _linked_by(_pruned(components, weight), links) for kind, weight in weights.items()}
 
@@ -110,16 +111,17 @@ def _components(blocks: list[Block]) -> Prior:
     return Prior(centre, spread, np.full(len(centre), EXCHANGEABLE), np.ones(len(centre)), typical, 0, least)
 
 
-def _aligned(components: Prior, blocks: list[Block]) -> Prior:
-    """Slides the sizes to where they fit best: a normal that fell between two would be given heavy tails."""
+def _aligned(components: Prior, blocks: list[Block]) -> tuple[Prior, float]:
+    """The sizes slid to where they fit best, and that fit. A normal between two would be given heavy tails."""
     slides = SIZE_RATIO ** np.array([0, -0.25, 0.25, 0.5])
     slid = [replace(components, centre=components.centre * by, spread=components.spread * by) for by in slides]
-    return max(slid, key=lambda candidate: _Evidence(blocks, candidate).best_fit())
+    fits = [_Evidence(blocks, candidate).best_fit() for candidate in slid]
+    return slid[fits.index(max(fits))], max(fits)
 
 
-def _with_elasticity(components: Prior, blocks: list[Block]) -> Prior:
+def _with_elasticity(components: Prior, plain_fit: float, blocks: list[Block]) -> Prior:
     """Lets lifts be larger at lower baselines, for as long as the evidence for it is clear."""
-    fit = _Evidence(blocks, components).best_fit() + 2
+    fit = plain_fit + 2
     for elasticity in ELASTICITIES[1:]:
         candidate = replace(components, elasticity=elasticity)
         if (better := _Evidence(blocks, candidate).best_fit()) <= fit:

@@ -84,7 +84,7 @@ function startReplay() {
     const q = part("search").value.trim();
     const found = q ? await find({ q }) : [];
     if (q !== part("search").value.trim()) return;
-    const none = part("sampled") && !isServed ? "No experiment in this file's sample matches." : "No experiment matches.";
+    const none = part("sampled") ? "No experiment in this file's sample matches." : "No experiment matches.";
     const more = found.length > SHOWN ? `These are the first ${SHOWN} matches. Add a word to narrow them.` : "";
     part("message").textContent = q && !found.length ? none : more;
     const item = (lineup) => {
