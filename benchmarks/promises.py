@@ -16,9 +16,9 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 import overlift
-from overlift.history import open_history
-from overlift.output import print_rows
-from overlift.tables import Row, fetch
+from overlift.engine.results import open_history
+from overlift.engine.tables import Row, fetch
+from overlift.text.output import print_rows
 
 WORLDS: dict[str, Callable[[Generator, int], NDArray[np.float64]]] = {
     "no effects": lambda rng, size: np.zeros(size),

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 import overlift
-from overlift.history import open_history
-from overlift.output import print_rows
+from overlift.engine.results import open_history
 from overlift.stats.boundaries import bounds
+from overlift.text.output import print_rows
 
 EXPERIMENTS, DAYS, PATHS = 5000, 14, 1_000_000
 # Units a day, the conversion rate, the treatment's share in each week, and whether the metric is revenue.

@@ -18,8 +18,8 @@ import pandas as pd
 
 from benchmarks import unit_rows
 from benchmarks.timing import OVERLIFT, Timing, compare, measure, row
-from overlift.output import print_rows
 from overlift.stats.boundaries import bounds
+from overlift.text.output import print_rows
 
 Rows = Iterator[dict[str, Any]]
 

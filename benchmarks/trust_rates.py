@@ -16,7 +16,7 @@ import pandas as pd
 from numpy.random import Generator
 
 import overlift
-from overlift.history import open_history
+from overlift.engine.results import open_history
 
 # What is planted, and the check that should find it.
 SUMMARY_FAULTS = {

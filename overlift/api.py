@@ -47,11 +47,11 @@ def _run(
     overrides: dict[str, Any],
     with_page: bool,
 ) -> Path:
-    from overlift.history import DATABASE, open_history
-    from overlift.runner.build import build_draft
-    from overlift.runner.folder import Folder
+    from overlift.engine.results import DATABASE, open_history
+    from overlift.inputs import source_name
+    from overlift.runs.build import build_draft
+    from overlift.runs.folder import Folder
     from overlift.settings import read_settings
-    from overlift.sources import source_name
 
     inputs = list(source) if isinstance(source, list | tuple) else [source]
     settings = read_settings(Path(config) if config else None, **overrides)
@@ -64,7 +64,7 @@ def _run(
         with closing(open_history(folder.path)) if has_history else nullcontext() as history:
             build_draft(inputs, settings, folder, history, select, Path(models) if models else None)
             if with_page:
-                from overlift.present import write_report
+                from overlift.reporting.present import write_report
 
                 write_report(folder.draft)
         folder.publish()

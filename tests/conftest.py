@@ -1,6 +1,5 @@
 import itertools
 from pathlib import Path
-from types import SimpleNamespace
 
 import pyarrow as pa
 import pytest
@@ -8,10 +7,11 @@ from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 import overlift
-from overlift.history import open_history
-from overlift.runner import database
-from overlift.runner.execute import Execution
-from overlift.runner.graph import Graph
+from overlift import udfs
+from overlift.engine.macros import read_macros
+from overlift.engine.results import open_history
+from overlift.engine.templates import SQL
+from overlift.runs.run import open_run
 from overlift.settings import read_settings
 
 settings.register_profile(
@@ -19,17 +19,16 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-
-def connect(workspace):
-    connection = database.connect(workspace)
-    database.create_macros(connection)
-    return connection
+NEEDS = [file.stem for file in SQL.rglob("*.sql") if "-- @kind need" in file.read_text("utf-8")]
 
 
 @pytest.fixture(scope="session")
-def sql(tmp_path_factory):
+def sql():
     """A connection with every macro and UDF, and no tables."""
-    return connect(tmp_path_factory.mktemp("sql"))
+    with open_run(read_settings()) as run:
+        udfs.register(run.database.connection)
+        run.database.make_macros_for(" ".join(f"{name}()" for name in read_macros()))
+        yield run.database.connection
 
 
 @pytest.fixture
@@ -40,20 +39,17 @@ def run_model(tmp_path):
     fixtures and the one named are built too. Needs are taken as met.
     """
 
-    def run(name, settings=None, **fixtures):
-        chosen = read_settings(**settings or {})
-        graph = Graph(settings=chosen, source=SimpleNamespace(settings=chosen), folder=tmp_path)
-        with connect(tmp_path) as connection:
-            execution = Execution(connection, graph)
-            for table, rows in fixtures.items():
+    def build(name, settings=None, **fixtures):
+        with open_run(read_settings(**settings or {}), folder=tmp_path) as run:
+            connection = run.database.connection
+            for table, rows in (dict.fromkeys(NEEDS, "select 1") | fixtures).items():
                 is_query = isinstance(rows, str)
-                execution.supply(
+                run.supply(
                     table, connection.sql(rows) if is_query else connection.from_arrow(pa.Table.from_pylist(rows))
                 )
-            execution.run_with_refs(name)
-            return connection.table(name).to_arrow_table().to_pylist()
+            return run.rows(name)
 
-    return run
+    return build
 
 
 @pytest.fixture

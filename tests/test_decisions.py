@@ -6,8 +6,8 @@ import pytest
 
 import overlift
 from benchmarks.promises import simulate
-from overlift.history import open_history
-from overlift.tables import Tables
+from overlift.engine.results import open_history
+from overlift.engine.tables import Tables
 
 TABLES = ["impact", "impact_over_time", "outcome_shares", "full_traffic_curse", "recommended_rule", "decision_rules"]
 

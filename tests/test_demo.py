@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from scipy.stats import chi2
 
-from overlift.sources.demo import simulate
+from overlift.inputs.demo import simulate
 
 
 @pytest.fixture(scope="module")

@@ -14,8 +14,8 @@ from histories import conversions
 import overlift
 from benchmarks import promises
 from overlift.cli import main
-from overlift.history import open_history
-from overlift.tables import fetch
+from overlift.engine.results import open_history
+from overlift.engine.tables import fetch
 
 PROMISE = ["promised_lift", "promised_low", "promised_high", "prob_better"]
 LOWER = {"metrics": {"history 0": {"direction": "lower"}}}

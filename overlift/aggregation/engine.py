@@ -10,8 +10,8 @@ import sqlglot
 from sqlglot import exp
 
 from overlift.errors import Refusal
-from overlift.output import printable
-from overlift.sources.files import File
+from overlift.inputs.files import File
+from overlift.text.output import printable
 
 Rows = tuple[list[str], list[tuple[Any, ...]]]  # The columns' names, and the rows.
 

@@ -9,17 +9,15 @@ import duckdb
 import pyarrow as pa
 import sqlglot
 
-from overlift import sources
 from overlift.aggregation import local, sample, target
 from overlift.aggregation.engine import Engine, names_files, one_query, table_or_query
 from overlift.aggregation.warehouse import Warehouse
 from overlift.errors import Refusal
-from overlift.output import printable
-from overlift.runner import database
-from overlift.runner.execute import Execution
-from overlift.runner.graph import Graph
+from overlift.inputs import source_name
+from overlift.inputs.files import File
+from overlift.runs.run import open_run
 from overlift.settings import Settings
-from overlift.sources.files import File
+from overlift.text.output import printable
 
 MOST_FETCHED = 1_000_000
 
@@ -29,11 +27,11 @@ def aggregate(
 ) -> list[str]:
     """Writes the aggregate to `out`, and returns a line for each thing that was left out or assumed."""
     with target.drafting(out) as draft:
-        with database.writing(draft.parent) as connection:
+        with open_run(settings, draft.parent) as run:
             if engine == "duckdb":
-                rows = local.aggregate_files(connection, inputs, settings, gigabytes, draft.parent)
+                rows = local.aggregate_files(run, inputs, gigabytes)
             else:
-                rows = _aggregate_remotely(connection, _only(inputs), engine, address, settings)
+                rows = _aggregate_remotely(run.database.connection, _only(inputs), engine, address, settings)
             if not rows.limit(1).fetchall():
                 raise Refusal(f"{inputs[0]} has no rows of data.")
             target.write(rows, draft)
@@ -59,7 +57,7 @@ def print_query(
 
 def name_of(source: str) -> str:
     """A file's name without its suffix, or a table's without its schema."""
-    return sources.source_name([source]) if names_files(source) else source.rpartition(".")[2].strip('"`')
+    return source_name([source]) if names_files(source) else source.rpartition(".")[2].strip('"`')
 
 
 def _aggregate_remotely(
@@ -98,14 +96,10 @@ def _only(inputs: Sequence[str]) -> str:
 
 def _read_back(draft: Path, settings: Settings) -> list[str]:
     """Stages the file as a report would, so that one that a report would refuse is never left behind."""
-    with database.writing(draft.parent) as connection:
-        source = sources.load(connection, [draft], settings, draft.parent)
-        database.create_macros(connection)
-        graph = Graph(settings=source.settings, source=source)
-        execution = Execution(connection, graph)
-        for name in graph.plan(["exclusions", "arm_labels"]):
-            execution.run(name)
-        notes = connection.table("exclusions").select("experiment", "reason", "row_count", "detail").fetchall()
+    with open_run(settings, draft.parent) as run:
+        run.read([draft])
+        run.build("arm_labels")
+        notes = run.table("exclusions").select("experiment", "reason", "row_count", "detail").fetchall()
     return [
         printable(f"{experiment}: {reason}{f' ({rows:,} rows)' if rows else ''}. {detail or ''}".strip())
         for experiment, reason, rows, detail in notes

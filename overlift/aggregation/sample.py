@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from overlift.aggregation.engine import Rows, Step, first_line, one_query, table_or_query, translate
 from overlift.errors import Refusal
-from overlift.sources.files import find_files
+from overlift.inputs.files import find_files
 
 
 class Sample:

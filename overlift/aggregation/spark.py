@@ -17,7 +17,7 @@ from sqlglot import exp
 
 from overlift.aggregation.engine import Rows, Step, first_line, names_files, table_or_query, translate
 from overlift.errors import Refusal
-from overlift.sources.files import File, find_files
+from overlift.inputs.files import File, find_files
 
 CONNECT_SECONDS = 10
 USUAL_PORTS = {"spark": 7077, "sc": 15002}

@@ -9,9 +9,9 @@ import duckdb
 from filelock import FileLock, Timeout
 
 import overlift
+from overlift.engine.templates import identifier, literal
 from overlift.errors import Refusal
-from overlift.runner.templates import identifier, literal
-from overlift.sources import aggregates
+from overlift.inputs import aggregates
 
 SUFFIXES = (".csv", ".parquet")
 KEYS = ("experiment", "metric", "arm", "time", "segment")

@@ -6,18 +6,18 @@ import sqlglot
 from sqlglot import exp
 
 from overlift.aggregation.engine import Engine, Step
+from overlift.engine.execute import log
+from overlift.engine.graph import Graph
 from overlift.errors import Refusal
-from overlift.output import printable
-from overlift.runner.execute import log
-from overlift.runner.graph import Graph
+from overlift.inputs import Source, queries
+from overlift.inputs.layout import find_layout
+from overlift.inputs.loading import find_unit_metrics
+from overlift.inputs.part import TIME_ROLES, Part, drop_wrong_guesses, list_columns
+from overlift.inputs.reading import describe_reading
+from overlift.inputs.roles import Header
+from overlift.inputs.table import Table
 from overlift.settings import Settings
-from overlift.sources import Source, queries
-from overlift.sources.layout import find_layout
-from overlift.sources.loading import find_unit_metrics
-from overlift.sources.part import TIME_ROLES, Part, drop_wrong_guesses, list_columns
-from overlift.sources.reading import describe_reading
-from overlift.sources.roles import Header
-from overlift.sources.table import Table
+from overlift.text.output import printable
 
 MODEL = "aggregated_units"
 PREFIX = "overlift_"  # So that no step hides a table of the user's.
@@ -57,7 +57,7 @@ class Warehouse:
         self, dialect: str, select: exp.Query | None = None, most_rows: int | None = None
     ) -> tuple[list[Step], exp.Query]:
         """The steps and the last select of the aggregation, over `select` in place of the rows that were read."""
-        graph = Graph(settings=self.source.settings, source=self.source)
+        graph = Graph(self.source.adapter, settings=self.source.settings, source=self.source)
         texts = self._reading(dialect)
         texts["unit_rows"] = queries.render("unit_rows", parts=[self._part], metrics=self.source.unit_metrics)
         models = graph.plan([MODEL])

@@ -8,8 +8,8 @@ import duckdb
 import numpy as np
 from numpy.typing import NDArray
 
+from overlift.engine.tables import Tables
 from overlift.errors import Refusal
-from overlift.tables import Tables
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from overlift.errors import Refusal
 from overlift.headlines.answers import Question
-from overlift.sources.delimited import read_delimited
-from overlift.wording import shorten
+from overlift.inputs.delimited import read_delimited
+from overlift.text.wording import shorten
 
 LONGEST_DRAFT = 2_000
 

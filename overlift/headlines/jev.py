@@ -23,8 +23,8 @@ from typesafe_sdk.constants import API_KEY_ENV
 
 from overlift.errors import Refusal
 from overlift.headlines.answers import AnswerSheet, Question
-from overlift.output import printable
-from overlift.progress import progress
+from overlift.text.output import printable
+from overlift.text.progress import progress
 
 DEFAULT_MODEL = "jev-1.13.0"
 REQUESTS_A_MINUTE = 1_100

@@ -12,10 +12,10 @@
 -- versions: overlift's version and those of the libraries that compute its results, as JSON
 select
     {{ run.format_version | literal }} as format_version,
-    {{ source.name | literal }} as source,
-    {{ source.is_simulated | literal }} as is_simulated,
-    cast({{ source.attribution | literal }} as varchar) as attribution,
-    cast({{ source.reading | literal }} as varchar) as reading,
+    {{ run.source | literal }} as source,
+    {{ run.is_simulated | literal }} as is_simulated,
+    cast({{ run.attribution | literal }} as varchar) as attribution,
+    cast({{ run.reading | literal }} as varchar) as reading,
     cast({{ settings.seed | literal }} as bigint) as seed,
     cast({{ run.settings | literal }} as json) as settings,
     cast({{ run.inputs | literal }} as json) as inputs,

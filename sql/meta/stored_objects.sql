@@ -1,5 +1,5 @@
 -- What does an earlier results.duckdb hold, and which of it did overlift make?
--- One row a table, view, macro, schema, sequence or type. Run before a rebuild, on the old file.
+-- One row per table, view, macro, schema, sequence or type. It is run before a rebuild, on the old file.
 --
 -- @kind view
 with objects as (
@@ -17,19 +17,24 @@ with objects as (
     where not internal
     union all
     select 'schema', database_name, schema_name, '' from duckdb_schemas()
-    where schema_name != 'main'
+    where schema_name not in ('main', 'internal')
+),
+
+-- A file of format 1 has everything in main, and no column that says so.
+listed as (
+    select * from results.main.models
+    union all by name
+    select cast(null as varchar) as schema
 )
 
-select
-    objects.kind,
-    if(objects.schema_name = 'main', objects.name, objects.schema_name || '.' || objects.name) as name,
-    objects.schema_name = 'main' and models.name is not null as is_ours
+select objects.kind, objects.schema_name, objects.name, listed.name is not null as is_ours
 from objects
-left join results.main.models
+left join listed
     on
-        objects.name = models.name
+        objects.name = listed.name
+        and objects.schema_name = coalesce(listed.schema, 'main')
         and (
-            (objects.kind = 'table' and models.kind in ('table', 'finding'))
-            or (objects.kind like 'macro%' and models.kind = 'macro')
+            (objects.kind = 'table' and listed.kind in ('table', 'finding'))
+            or (objects.kind like 'macro%' and listed.kind = 'macro')
         )
 where objects.database_name = 'results'

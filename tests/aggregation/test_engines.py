@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import overlift
-from overlift.history import open_history
+from overlift.engine.results import open_history
 
 AWKWARD = '=1+1, "it\'s"\n\\n %s ${env:HOME} é'
 CONFIG = """

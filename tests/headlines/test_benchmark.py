@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 import overlift
+from overlift.engine.results import open_history
+from overlift.engine.tables import Tables
 from overlift.headlines.answers import AnswerSheet
-from overlift.history import open_history
-from overlift.tables import Tables
 
 FINDINGS = [
     "headline_accuracy",

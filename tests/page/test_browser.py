@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from overlift.history import open_history
+from overlift.engine.results import open_history
 
 LINK = "?experiment=e00003&seed=5#replay"
 

@@ -11,9 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import overlift
-from overlift import page, present, readings, wording
-from overlift.history import open_history
-from overlift.tables import Tables
+from overlift.engine.results import open_history
+from overlift.engine.tables import Tables
+from overlift.reporting import claims, page, present
+from overlift.text import wording
 
 RATES = [0.10, 0.13]
 
@@ -66,7 +67,7 @@ def test_identical_arms_with_no_control_read_as_luck_against_the_average(built):
 )
 def test_the_curse_is_graded_by_its_interval(lost, held_out_low, grade):
     row = dict(zip(["share_lost", "share_lost_low", "share_lost_high"], lost, strict=True))
-    assert readings.curse_grade(row | {"held_out_lift_low": held_out_low}) == grade
+    assert claims.curse_grade(row | {"held_out_lift_low": held_out_low}) == grade
 
 
 def test_one_experiment_gets_its_readout_from_a_script_with_no_main_guard(tmp_path):
@@ -129,7 +130,7 @@ def test_the_archive_makes_a_small_page_with_a_stated_and_credited_sample(upwort
 
 
 def test_a_section_that_fails_is_reported_and_the_rest_are_written(report, monkeypatch):
-    monkeypatch.setattr(readings, "estimators", lambda _: 1 / 0)
+    monkeypatch.setattr(claims, "estimators", lambda _: 1 / 0)
     outline = page.outline_page(Tables(open_history(report)), report, [])
     assert outline.faults == ["The section estimators could not be written: ZeroDivisionError('division by zero')"]
     html = page.render_page(outline)

@@ -11,8 +11,8 @@ from fastapi.testclient import TestClient
 from scipy import stats
 
 import overlift
-from overlift.history import open_history
-from overlift.server import make_app
+from overlift.engine.results import open_history
+from overlift.reporting.server import make_app
 
 SERVE = [sys.executable, "-m", "overlift", "serve"]
 ROOT = Path(overlift.__file__).parents[1]
@@ -103,7 +103,7 @@ def test_it_serves_the_old_report_during_a_rebuild_and_then_the_new(report, tmp_
         during.append(client.get("/sample").json()["experiment"])
         return [], []
 
-    monkeypatch.setattr("overlift.present.draw_figures", draw_nothing)
+    monkeypatch.setattr("overlift.reporting.present.draw_figures", draw_nothing)
     overlift.report(histories.conversions([0.5, 0.5], 1, units=3).assign(experiment="new"), folder)
     assert during == ["e00000"]
     assert client.get("/sample").json()["experiment"] == "new"

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 
-from overlift.history import open_history
-from overlift.tables import fetch
+from overlift.engine.results import open_history
+from overlift.engine.tables import fetch
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from overlift.runner.templates import environment
+from overlift.engine.templates import environment
 from overlift.settings import read_settings
 
 

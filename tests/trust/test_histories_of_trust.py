@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from overlift.engine.tables import fetch
+from overlift.inputs.demo import simulate
 from overlift.settings import read_settings
-from overlift.sources.demo import simulate
-from overlift.tables import fetch
 
 FINDERS = {
     "sample_ratio": "sample_ratio",

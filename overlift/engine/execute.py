@@ -1,0 +1,131 @@
+"""Builds a plan's models.
+
+The inputs and staging are built one model at a time, because they alone grow with traffic, and so that bad input
+always meets the same audit first. The other models run side by side.
+"""
+
+import logging
+import os
+import time
+from collections.abc import Callable, Generator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import closing
+from dataclasses import dataclass
+from graphlib import TopologicalSorter
+
+import duckdb
+
+from overlift.engine.database import DISK_FAULTS, Database
+from overlift.engine.graph import Graph, Plan
+from overlift.engine.model import Model
+from overlift.engine.templates import identifier, literal
+from overlift.errors import Refusal
+
+SHOWN_FAULTS = 5
+MOST_WORKERS = 8
+
+log = logging.getLogger("overlift")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    row_count: int | None = None
+    skipped_reason: str | None = None
+
+
+class Execution:
+    def __init__(self, database: Database, graph: Graph) -> None:
+        self.database = database
+        self.graph = graph
+        self.outcomes: dict[str, Outcome] = {}
+
+    def run_plan(self, plan: Plan, on_done: Callable[[str], None]) -> None:
+        for name in plan:
+            self.database.make_macros_for(self.graph[name].sql)
+        for name in plan:
+            if self.graph[name].is_staging:
+                self.run(name, self.database.connection)
+                on_done(name)
+        # A checkpoint compresses what is stored so far.
+        self.database.execute("checkpoint results; set threads = 1")
+        with closing(self._run_side_by_side(plan)) as names:
+            for name in names:
+                on_done(name)
+
+    def _run_side_by_side(self, plan: Plan) -> Generator[str, None, None]:
+        """Yields each model that is not yet built, once it is."""
+        sorter = TopologicalSorter({n: plan[n] - set(self.outcomes) for n in plan if n not in self.outcomes})
+        sorter.prepare()
+        running: dict[Future[None], tuple[str, duckdb.DuckDBPyConnection]] = {}
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_WORKERS)) as pool:
+            try:
+                while sorter.is_active():
+                    for name in sorter.get_ready():
+                        cursor = self.database.cursor()
+                        running[pool.submit(self.run, name, cursor)] = name, cursor
+                    for future in wait(running, return_when=FIRST_COMPLETED).done:
+                        name, cursor = running.pop(future)
+                        cursor.close()
+                        future.result()
+                        yield name
+                        sorter.done(name)
+            finally:
+                pool.shutdown(wait=False, cancel_futures=True)
+                for _, cursor in running.values():
+                    cursor.interrupt()
+
+    def run(self, name: str, cursor: duckdb.DuckDBPyConnection) -> None:
+        model, started = self.graph[name], time.perf_counter()
+        try:
+            self.outcomes[name] = self._materialise(model, cursor)
+        except DISK_FAULTS:
+            raise
+        except duckdb.Error as error:
+            raise Refusal(f"{model.path} failed: {error}\n\nThe query:\n{model.sql}") from error
+        log.debug("%6.2f s  %s", time.perf_counter() - started, name)
+
+    def drop(self, name: str) -> None:
+        """Free a table's memory. Given rows may be a view, which holds none."""
+        is_table = f"from duckdb_tables() where database_name = 'memory' and table_name = {literal(name)}"
+        if self.graph[name].kind != "given" or self.database.connection.execute(is_table).fetchall():
+            self.database.connection.execute(f"drop table {self.graph[name].target}")
+
+    def comment(self) -> None:
+        """Copy each stored model's header into the database, as comments on its table and columns."""
+        connection, statements = self.database.connection, []
+        for model in (self.graph[name] for name in sorted(self.outcomes)):
+            if model.is_stored:
+                statements.append(f"comment on table {model.target} is {literal(model.description or None)}")
+                statements += [
+                    f"comment on column {model.target}.{identifier(column)} is {literal(note)}"
+                    for column in connection.sql(f"from {model.target}").columns
+                    if (note := self.graph.note(model.name, column))
+                ]
+        connection.execute(";".join(["begin", *statements, "commit"]))
+
+    def _materialise(self, model: Model, cursor: duckdb.DuckDBPyConnection) -> Outcome:
+        reason = self._first_reason(model.needs)
+        # The line breaks keep a closing comment from swallowing the bracket.
+        query = f"from (\n{model.sql}\n) limit 0" if reason else f"(\n{model.sql}\n)"
+        match model.kind:
+            case "need":
+                unmet = cursor.execute(f"select reason from ({query}) limit 1").fetchone()
+                return Outcome(skipped_reason=reason or (unmet[0] if unmet else None))
+            case "audit":
+                faults = cursor.execute(f"select message from ({query}) limit {SHOWN_FAULTS + 1}").fetchall()
+                if faults:
+                    more = ["... and more."] * (len(faults) > SHOWN_FAULTS)
+                    raise Refusal("\n".join([message for (message,) in faults[:SHOWN_FAULTS]] + more))
+                return Outcome()
+            case "given":
+                cursor.execute(f"create table if not exists {model.target} as {query}")
+                return Outcome()
+            case "view":
+                cursor.execute(f"create view {model.target} as {query}")
+                return Outcome(skipped_reason=reason)
+        ((row_count,),) = cursor.execute(f"create table {model.target} as {query}").fetchall()
+        return Outcome(row_count, None if row_count else reason or self._first_reason(list(model.refs)))
+
+    def _first_reason(self, names: list[str]) -> str | None:
+        reasons = (self.outcomes.get(name, Outcome()).skipped_reason for name in names)
+        return next(filter(None, reasons), None)

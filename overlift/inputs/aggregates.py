@@ -1,0 +1,94 @@
+"""What the table of `overlift aggregate` holds beyond moments, and the settings that travel in it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+from overlift.engine.results import MARK
+from overlift.errors import Refusal
+from overlift.settings import Metric, Settings
+
+DEFINITION = "overlift_definition"  # A header with this column is an aggregate's.
+SIGNATURE = MARK  # A column of the files that the command itself wrote.
+COUNTS = (
+    "assigned_units",
+    "empty_units",
+    "arm_rows",
+    "clusters",
+    "mixed_units",
+    "mixed_rows",
+    "armless_units",
+    "armless_rows",
+    "nameless_rows",
+    "early_rows",
+)
+# Each further column, with its type in `summary_rows`. A bad value comes first, because it explains any other fault.
+COLUMNS = (
+    {"bad_value": "varchar", DEFINITION: "varchar"}
+    | dict.fromkeys(COUNTS, "bigint")
+    | {"first_day": "double", "last_day": "double", "is_clustered": "boolean"}
+)
+REQUIRED = ("assigned_units", "empty_units", "arm_rows", "armless_units", "armless_rows")
+
+
+class Definition(Metric, frozen=True, omit_defaults=True):
+    """How a metric was aggregated, with what else the settings said of it."""
+
+    place: int | None = None
+    control: str | None = None
+
+    @property
+    def metric(self) -> Metric:
+        return Metric(**{name: getattr(self, name) for name in Metric.__struct_fields__})
+
+
+def is_signed(path: Path) -> bool:
+    """Whether a CSV file is one that `overlift aggregate` wrote."""
+    with path.open("rb") as file:
+        return file.readline(4096).rstrip().endswith(f"{DEFINITION},{SIGNATURE}".encode())
+
+
+def define(metrics: dict[str, Metric], settings: Settings) -> dict[str, str]:
+    """Each metric's definition, as JSON."""
+    places = {name: place for place, name in enumerate(settings.only_metrics or settings.metrics)}
+    return {
+        name: msgspec.json.encode(
+            Definition(**msgspec.structs.asdict(metric), place=places.get(name), control=settings.control)
+        ).decode()
+        for name, metric in metrics.items()
+    }
+
+
+def restore(settings: Settings, recorded: Iterable[tuple[str, str]]) -> Settings:
+    """The settings that the metrics were aggregated with, under any that are given now."""
+    found: dict[str, Definition] = {}
+    controls: set[str] = set()
+    for name, text in recorded:
+        try:
+            definition = msgspec.json.decode(text or "", type=Definition)
+        except msgspec.MsgspecError as error:
+            raise Refusal(f"The {DEFINITION} of {name} can't be read ({error}). Aggregate the rows again.") from error
+        first = found.setdefault(name, definition)
+        if _measured(first.metric) != _measured(definition.metric):
+            raise Refusal(f"The metric {name} was aggregated in two ways. Aggregate every file with one --config.")
+        if definition.control is not None:
+            controls.add(definition.control)
+    if len(controls) > 1 and settings.control is None:
+        raise Refusal("The files were aggregated with different controls. Name one with --control.")
+    metrics = dict(settings.metrics)
+    for name, definition in sorted(found.items(), key=lambda each: each[1].place or 0):
+        given = metrics.get(name)
+        if given and _measured(given) not in (Metric(), _measured(definition.metric)):
+            raise Refusal(f"The metric {name} was aggregated with other settings. Aggregate the rows again with these.")
+        if given:
+            meaning = {"direction": given.direction, "role": given.role, "shared": given.shared}
+            metrics[name] = msgspec.structs.replace(definition.metric, **meaning)
+        elif definition.place is not None:
+            metrics[name] = definition.metric
+    return msgspec.structs.replace(settings, metrics=metrics, control=settings.control or min(controls, default=None))
+
+
+def _measured(metric: Metric) -> Metric:
+    """Only the settings that change what is aggregated."""
+    return msgspec.structs.replace(metric, direction="higher", role="goal", shared=False)

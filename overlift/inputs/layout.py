@@ -1,0 +1,205 @@
+"""Works out from a header what a table's rows are, and which column plays which role."""
+
+import re
+from collections.abc import Iterable, Set
+from dataclasses import dataclass, field
+from typing import Literal
+
+from overlift.errors import Refusal
+from overlift.inputs import aggregates
+from overlift.inputs.roles import FURTHER_MOMENTS, LABELS, ROLES, Header, is_amount, is_outcome, plain
+from overlift.settings import Metric, Settings
+
+STATISTICS = ("conversions", "mean", "variance", "sd", "se", "total", "total_squares")
+UPWORTHY = {
+    "experiment": "clickability_test_id",
+    "units": "impressions",
+    "conversions": "clicks",
+    "headline": "headline",
+    "image": "eyecatcher_id",
+    "started": "created_at",
+}
+ASOS = {"experiment": "experiment_id", "arm": "variant_id", "metric": "metric_id", "time": "time_since_start"}
+ASOS_MOMENTS = {"units": "count", "mean": "mean", "variance": "variance"}
+
+
+@dataclass
+class Measure:
+    """The columns that hold one metric. With no name, the `metric` column names it row by row."""
+
+    name: str | None
+    columns: dict[str, int]
+    arm: str | None = None  # Set where a row holds this arm's numbers beside its own.
+    is_guess: bool = False  # Dropped if the column turns out not to hold numbers.
+
+
+@dataclass
+class Layout:
+    shape: Literal["summaries", "units"]
+    columns: dict[str, int]
+    measures: list[Measure] = field(default_factory=list)
+    publisher: Literal["upworthy", "asos"] | None = None
+
+    @property
+    def is_aggregate(self) -> bool:
+        return aggregates.DEFINITION in self.columns
+
+
+def is_header(row: list[str], settings: Settings) -> int:
+    """Zero unless the row names the arm. Otherwise a count of its roles, so that a title like "Version,3" loses."""
+    arm = [settings.columns["arm"]] if "arm" in settings.columns else ROLES["arm"]
+    names = set(map(plain, row)) - {""}
+    if len(names) < 2 or names.isdisjoint(map(plain, [*arm, UPWORTHY["experiment"], aggregates.DEFINITION])):
+        return 0
+    return 1 + sum(not names.isdisjoint(map(plain, usual)) for usual in ROLES.values())
+
+
+def find_layout(header: Header, settings: Settings) -> Layout:
+    if unknown := settings.columns.keys() - ROLES.keys():
+        raise Refusal(f"{min(unknown)!r} is not a role. The roles are: {', '.join(ROLES)}.")
+    if header.find(aggregates.DEFINITION) is not None:
+        return _aggregate(header)  # Any columns that the settings name are those of the unit rows.
+    given = {role: header.require(name, f"the role {role}") for role, name in settings.columns.items()}
+    if "arm" not in given and (layout := _published(header, given)):
+        return layout
+    columns = _match_roles(header, given, settings)
+    if "arm" not in columns:
+        raise header.refusal("has no column for the arm. Name it with --column arm=NAME")
+    labels = {role: at for role, at in columns.items() if role in (*LABELS, "metric")}
+    if "units" in columns:
+        return Layout("summaries", labels, _summary_measures(header, columns, settings))
+    if "unit" not in columns and (_is_complete(columns.keys() - {"conversions"}) or _wide(header, set())):
+        raise header.refusal("has means but no count of units. Name it with --column units=NAME")
+    labels |= {role: columns[role] for role in ("unit", "cluster") if role in columns}
+    if "metric" in columns:
+        if "unit" not in columns:
+            raise header.refusal("names a metric on each row, so it needs --column unit=NAME or units=NAME")
+        return Layout("units", labels, [Measure(None, {r: columns[r] for r in ["value"] if r in columns})])
+    return Layout("units", labels, _unit_measures(header, set(labels.values()), given, settings))
+
+
+def _aggregate(header: Header) -> Layout:
+    def find(roles: Iterable[str]) -> dict[str, int]:
+        return {role: at for role in roles if (at := header.find(role)) is not None}
+
+    for name in ("experiment", "metric", "arm", "units", "mean", "variance", *aggregates.REQUIRED):
+        header.require(name, "an aggregate")
+    moments = Measure(None, find(["units", "mean", "variance", *FURTHER_MOMENTS]))
+    return Layout("summaries", find([*aggregates.COLUMNS, *LABELS, "metric"]), [moments])
+
+
+def _published(header: Header, given: dict[str, int]) -> Layout | None:
+    def find(names: dict[str, str], suffix: str = "") -> dict[str, int]:
+        return {role: header.require(name + suffix, f"the role {role}") for role, name in names.items()}
+
+    if header.find(UPWORTHY["experiment"]) is not None:
+        columns = find(UPWORTHY) | find({"split": "split"} if "split" in header.plain else {}) | given
+        counts = {role: columns.pop(role) for role in ("units", "conversions")}
+        return Layout("summaries", columns, [Measure("conversion", counts)], "upworthy")
+    if header.find("count_c") is not None and header.find("count_t") is not None:
+        sides = [Measure(None, find(ASOS_MOMENTS, "_t")), Measure(None, find(ASOS_MOMENTS, "_c"), "control")]
+        return Layout("summaries", find(ASOS) | given, sides, "asos")
+    return None
+
+
+def _match_roles(header: Header, given: dict[str, int], settings: Settings) -> dict[str, int]:
+    named = []
+    if "metric" not in given and not header.candidates("metric", set()):
+        named += settings.only_metrics
+        for metric in settings.metrics.values():
+            named += filter(None, [metric.column, *metric.companions.values()])
+    taken = set(given.values()) | {at for name in named if (at := header.find(name)) is not None}
+    columns = dict(given)
+    for role in ROLES:
+        found = [] if role in given else header.candidates(role, taken)
+        if role == "units" and found and header.plain[found[0]] != "units":
+            if "unit" in columns:
+                continue  # A user's sessions or impressions are an outcome.
+            if len(found) > 1:
+                names = " and ".join(header.names[at] for at in found)
+                raise header.refusal(f"has {names}. Say which counts the units, with --column units=NAME")
+        if found:
+            columns[role] = found[0]
+            taken.add(found[0])
+    if "unit" in columns and "units" not in given and ("unit" in given or not _is_complete(columns.keys())):
+        columns.pop("units", None)
+    return columns
+
+
+def _is_complete(roles: Set[str]) -> bool:
+    has_mean, has_spread = roles & {"mean", "total"}, roles & {"variance", "sd", "se", "total_squares"}
+    return "conversions" in roles or bool(has_mean and has_spread)
+
+
+def _summary_measures(header: Header, columns: dict[str, int], settings: Settings) -> list[Measure]:
+    numbers = {role: at for role, at in columns.items() if role in (*STATISTICS, *FURTHER_MOMENTS)}
+    taken = set(columns.values())
+    if "conversions" in numbers and header.plain[numbers["conversions"]] == "uniqueconversions":
+        taken |= {at for at, name in enumerate(header.plain) if name == "totalconversions"}
+    if header.find("main_denominator_sum_product") is not None:
+        raise header.refusal("holds a ratio's sums. Give its unit rows, or the table of `overlift aggregate`")
+    found: dict[str | None, dict[str, int]] = {}
+    if "metric" in columns:
+        found[None] = numbers
+    else:
+        found["value"] = {role: at for role, at in numbers.items() if role != "conversions"}
+        if "conversions" in numbers:
+            others = [] if "conversions" in settings.columns else header.candidates("conversions", taken)
+            counts = {header.names[at]: at for at in [numbers["conversions"], *others]}
+            is_lone = not others and not settings.only_metrics[1:]
+            found |= {"conversion" if is_lone else name: {"conversions": at} for name, at in counts.items()}
+        found |= _wide(header, taken).items()
+        for name in settings.only_metrics or settings.metrics:
+            if name not in found and (at := header.find(name)) is not None:
+                if is_amount(name):
+                    raise header.refusal(
+                        f"has only the total of {name}. An amount needs {name}_mean with {name}_sd, "
+                        f"or {name}_sum with {name}_sum_squares. If it counts units, use --column conversions={name}"
+                    )
+                found = {other: roles for other, roles in found.items() if at not in roles.values()}
+                found[name] = {"conversions": at}
+    measures = [
+        Measure(name, {"units": columns["units"]} | roles)
+        for name, roles in found.items()
+        if _is_complete(roles.keys())
+    ]
+    if not measures:
+        raise header.refusal(
+            "counts units but has no outcome. It needs conversions; or mean with variance, sd or se; "
+            "or total with total_squares. Name them with --column ROLE=NAME"
+        )
+    return measures
+
+
+def _wide(header: Header, taken: set[int]) -> dict[str, dict[str, int]]:
+    """Metrics whose columns carry their name, such as revenue_mean with revenue_sd."""
+    roles = {name: role for role in STATISTICS for name in ROLES[role]}
+    roles = {name: role for name, role in roles.items() if role != "conversions"}
+    roles |= {"conversions": "conversions", "units": "units", "n": "units"}
+    statistic = "|".join(sorted(roles, key=len, reverse=True))
+    found: dict[str, dict[str, int]] = {}
+    for at, name in enumerate(header.names):
+        words = re.sub(r"[\W_]+", "_", name.lower()).strip("_")
+        match = re.fullmatch(rf"(?P<metric>.+?)_(?P<statistic>{statistic})", words)
+        match = match or re.fullmatch(rf"(?P<statistic>{statistic})_(?P<metric>.+)", words)
+        if match and at not in taken:
+            found.setdefault(match["metric"], {})[roles[match["statistic"]]] = at
+    return {name: columns for name, columns in found.items() if _is_complete(columns.keys())}
+
+
+def _unit_measures(header: Header, taken: set[int], given: dict[str, int], settings: Settings) -> list[Measure]:
+    outcomes = [header.names[given[role]] for role in ("conversions", "value") if role in given]
+    measures = []
+    for name in dict.fromkeys(settings.only_metrics or [*outcomes, *settings.metrics]):
+        metric = settings.metrics.get(name, Metric())
+        named = {"value": metric.column or name} | metric.companions
+        found = {role: header.require(column, f"the metric {name}") for role, column in named.items()}
+        measures.append(Measure(name, found))
+    if settings.only_metrics or outcomes:
+        return measures
+    taken = taken | {at for measure in measures for at in measure.columns.values()}
+    return measures + [
+        Measure(name, {"value": header.require(name, "a metric")}, is_guess=True)
+        for at, name in sorted(enumerate(header.names), key=lambda column: column[1])
+        if at not in taken and is_outcome(name)
+    ]

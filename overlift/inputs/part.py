@@ -1,0 +1,169 @@
+"""Turns one table's cells into typed values, and refuses the first that is bad."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import duckdb
+import msgspec
+
+from overlift.errors import Refusal
+from overlift.inputs import aggregates, limits, queries
+from overlift.inputs.layout import Layout, find_layout
+from overlift.inputs.roles import TEXT_LABELS, Header
+from overlift.inputs.table import Table
+from overlift.settings import Settings
+
+TEXT_ROLES = (*TEXT_LABELS, "metric", "unit", "cluster", "bad_value", aggregates.DEFINITION)
+TIME_ROLES = ("time", "started")
+COUNT_ROLES = ("units", "conversions", "untriggered_units", *aggregates.COUNTS)
+
+
+@dataclass
+class Column:
+    """A column in one of its roles. `field` is its name once typed."""
+
+    field: str
+    role: str
+    position: int
+    name: str
+    type: str = ""
+    holds_dates: bool = False
+    holds_weekdays: bool = False
+    date_order: str = "month"
+
+    @property
+    def is_text(self) -> bool:
+        return self.type == "VARCHAR"
+
+    @property
+    def is_typed_integer(self) -> bool:
+        return self.type.endswith(("INT", "INTEGER"))
+
+    @property
+    def is_typed_number(self) -> bool:
+        return self.is_typed_integer or self.type.startswith(("DOUBLE", "FLOAT", "DECIMAL", "BOOLEAN"))
+
+    @property
+    def is_typed_date(self) -> bool:
+        return self.type.startswith(("DATE", "TIMESTAMP"))
+
+    @property
+    def is_number(self) -> bool:
+        return self.role not in (*TEXT_ROLES, *TIME_ROLES)
+
+    @property
+    def is_count(self) -> bool:
+        return self.role in COUNT_ROLES
+
+    @property
+    def days_a_step(self) -> int:
+        return 7 if "week" in self.name.lower() else 1
+
+    @property
+    def is_named_as_date(self) -> bool:
+        return self.role == "started" or "date" in self.name.lower()
+
+
+@dataclass
+class Part:
+    """One table of the input. It makes the relations raw_NAME and typed_NAME."""
+
+    name: str
+    table: Table
+    header: Header
+    layout: Layout
+    decimal_mark: str = "."
+    columns: list[Column] = field(default_factory=list)
+
+    def column(self, field: str) -> Column | None:
+        return next((column for column in self.columns if column.field == field), None)
+
+
+def read_part(connection: duckdb.DuckDBPyConnection, name: str, table: Table, settings: Settings) -> Part:
+    if len(table.header) > limits.COLUMNS:
+        raise Refusal(f"{table.name} has {len(table.header):,} columns; the limit is {limits.COLUMNS:,}.")
+    header = Header(table.name, table.header)
+    part = Part(name, table, header, find_layout(header, settings))
+    if part.layout.is_aggregate:  # These two describe the unit rows that it was made from.
+        settings = msgspec.structs.replace(settings, decimal_mark=None, date_format=None)
+    positions = sorted({column.position for column in list_columns(part, {})})
+    if table.stream:
+        connection.register("stream", connection.from_arrow(table.stream.__arrow_c_stream__()))
+        queries.run(connection, "cells", part=part, positions=positions)
+    if table.refusal:
+        raise table.refusal
+    queries.run(connection, "raw", part=part, positions=positions)
+    raw = connection.view(f"raw_{name}")
+    types = dict(zip(raw.columns, map(str, raw.types), strict=True))
+    drop_wrong_guesses(partial(queries.run, connection), part)
+    part.columns = list_columns(part, types)
+    _settle_spellings(connection, part, settings)
+    for file, row, column, value, rule in queries.run(connection, "typed", part=part, settings=settings):
+        shown = repr(value[:80]) if value and value.strip() else "an empty cell"
+        raise Refusal(f"{file}, row {row}, column {column}: {shown} {rule}.")
+    return part
+
+
+def list_columns(part: Part, types: dict[str, str]) -> list[Column]:
+    fields = [(role, role, at) for role, at in part.layout.columns.items()]
+    for number, measure in enumerate(part.layout.measures):
+        fields += [(f"{role}_{number}", role, at) for role, at in measure.columns.items()]
+    return [Column(name, role, at, part.header.names[at], types.get(f"c{at}", "")) for name, role, at in fields]
+
+
+def drop_wrong_guesses(run: queries.Run, part: Part) -> None:
+    """Keep a guessed metric if most of its first values are numbers, so that a stray word is refused."""
+    measures = part.layout.measures
+    guesses = [measure.columns["value"] for measure in measures if measure.is_guess]
+    is_numeric: dict[int, bool] = {}
+    for rows in (1000, None):
+        if unseen := [at for at in guesses if at not in is_numeric]:
+            is_numeric |= run("numeric", part=part, positions=unseen, rows=rows)
+    measures[:] = [each for each in measures if not each.is_guess or is_numeric.get(each.columns["value"])]
+    if not measures:
+        raise part.header.refusal(
+            "has no rows, or no column of numbers to use as a metric. Name one with --metric NAME"
+        )
+    if len(measures) > limits.METRICS:
+        raise Refusal(f"{part.table.name} has {len(measures):,} metrics; the limit is {limits.METRICS}.")
+
+
+def _settle_spellings(connection: duckdb.DuckDBPyConnection, part: Part, settings: Settings) -> None:
+    """Decide from all of a table's cells what 1,234 and 01/02/2024 mean in it."""
+    unsure = []
+    for column in part.columns:
+        column.holds_dates = column.role in TIME_ROLES
+        if (column.holds_dates and not column.is_typed_date) or (column.is_number and column.is_text):
+            unsure.append(column)
+    if not unsure:
+        return
+    found = queries.run(connection, "spellings", part=part, columns=unsure)
+    evidence = [(unsure[index], seen) for index, seen in found]
+    part.decimal_mark = settings.decimal_mark or _decimal_mark(part, evidence)
+    for column, seen in evidence:
+        if column.role in TIME_ROLES:
+            column.holds_dates = bool(settings.date_format) or column.is_named_as_date or not seen["is_numeric"]
+            column.holds_weekdays = seen["has_weekdays"]
+            column.date_order = "day" if seen["day_first"] else "month"
+            if not (settings.date_format or seen["day_first"] or seen["month_first"]):
+                _refuse_if_seen(part, column, seen["either_first"], 'date_format = "%d/%m/%Y" or "%m/%d/%Y"')
+
+
+def _decimal_mark(part: Part, evidence: list[tuple[Column, dict[str, Any]]]) -> str:
+    points, commas = (sum(seen[mark] or 0 for _, seen in evidence) for mark in ("points", "commas"))
+    if points or commas:
+        return "," if commas > points else "."
+    for column, seen in evidence:
+        doubtful = seen["with_comma"] or (None if part.table.expects_decimal_point else seen["with_point"])
+        _refuse_if_seen(part, column, doubtful, 'decimal_mark = "." or ","')
+    return "."
+
+
+def _refuse_if_seen(part: Part, column: Column, cell: list[Any] | None, setting: str) -> None:
+    if cell:
+        row, text = cell
+        raise Refusal(
+            f"{part.table.name}, row {row}, column {column.name}: {text!r} can be read in two ways, and no "
+            f"other value settles it. Set {setting} in a --config file."
+        )

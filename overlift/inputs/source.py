@@ -1,0 +1,47 @@
+"""What the models know about the input, as `source` in their templates."""
+
+from dataclasses import dataclass, field
+
+from overlift.inputs import aggregates, limits
+from overlift.settings import Metric, Settings
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    settings: Settings
+    inputs: list[tuple[str, str]] = field(default_factory=list)
+    is_simulated: bool = False
+    attribution: str | None = None
+    # The optional roles that the input has.
+    roles: frozenset[str] = frozenset()
+    times_are_dates: bool = False
+    # The metrics of `unit_rows`, in the order of its columns. With none, the input is `summary_rows`.
+    unit_metrics: dict[str, Metric] = field(default_factory=dict)
+    # Whether some rows of `unit_rows` share a unit id, or lack one where others have it.
+    has_events: bool = False
+    # Whether some may lack an arm, as events do beside the rows of exposure.
+    has_armless_rows: bool = True
+    is_upworthy: bool = False
+    # Which column took which role, in words.
+    reading: str | None = None
+
+    limits = limits
+    adapter = "defaults"
+
+    @property
+    def is_aggregate(self) -> bool:
+        """Whether `summary_rows` came from `overlift aggregate`."""
+        return aggregates.DEFINITION in self.roles
+
+    @property
+    def is_from_units(self) -> bool:
+        return self.is_aggregate or bool(self.unit_metrics)
+
+    @property
+    def has_unit_ids(self) -> bool:
+        return not self.roles.isdisjoint(("unit", "mixed_units"))
+
+    @property
+    def definitions(self) -> dict[str, str]:
+        return aggregates.define(self.unit_metrics, self.settings)

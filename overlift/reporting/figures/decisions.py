@@ -1,0 +1,33 @@
+"""What each decision rule gains on held-out traffic."""
+
+import pandas as pd
+import plotnine as p9
+
+from overlift.engine.tables import Tables
+from overlift.reporting.figures._style import CLAIMED, GREY, REAL, chart, figure, percents
+from overlift.text.wording import lift
+
+
+@figure("recommended_rule")
+def decision_rules(t: Tables) -> p9.ggplot:
+    advice, rules = t.rows("recommended_rule")[0], t.frame("decision_rules")
+    usual = advice["usual_rule"]
+    rules["name"] = pd.Categorical(rules.rule, categories=rules.rule[::-1])
+    colors = dict.fromkeys(rules.rule, GREY) | {usual: CLAIMED, advice["rule"]: REAL}
+    return (
+        chart(
+            rules,
+            p9.aes("advantage", "name", color="rule"),
+            title=f"\u201c{advice['rule']}\u201d gains {lift(advice['advantage'])} an experiment over {usual}"
+            if advice["is_clear"]
+            else f"This history can't show that choosing another rule beats {usual}",
+            subtitle="Each rule decides on half the traffic and is scored on the rest; 95% intervals",
+            x=f"Real lift an experiment, over {usual}",
+            height=4.8,
+        )
+        + p9.geom_vline(xintercept=0, color=GREY, linetype="dashed")
+        + p9.geom_segment(p9.aes(x="advantage_low", xend="advantage_high", yend="name"), size=1)
+        + p9.geom_point(size=2.8)
+        + p9.scale_color_manual(colors, guide=None)
+        + p9.scale_x_continuous(labels=percents)
+    )

@@ -1,0 +1,1 @@
+"""What each command does, from a `Run`: build, promise, plan and the headline bench."""

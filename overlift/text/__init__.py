@@ -1,0 +1,1 @@
+"""Words and numbers as people read them, on the page and in a terminal."""

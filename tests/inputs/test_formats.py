@@ -1,0 +1,135 @@
+import gzip
+
+import duckdb
+import pandas as pd
+import pytest
+
+from overlift.errors import Refusal
+from overlift.inputs import source_name
+
+FRAME = pd.DataFrame(
+    {"test": ["1.1", "1.1", "1.10", "1.10"], "arm": ["no", "yes"] * 2, "users": 100, "clicks": [1, 2, 3, 4]}
+)
+EXPECTED = [
+    ("1.1", "no", 100, 0.01),
+    ("1.1", "yes", 100, 0.02),
+    ("1.10", "no", 100, 0.03),
+    ("1.10", "yes", 100, 0.04),
+]
+
+
+def database(path):
+    with duckdb.connect(path) as connection:
+        connection.from_df(FRAME).create("results")
+
+
+def query(path):
+    FRAME.to_parquet(path.with_name("beside.parquet"))
+    path.write_text("-- Mine.\nselect * from 'beside.parquet';")
+
+
+def workbook(path):
+    with pd.ExcelWriter(path) as book:
+        pd.DataFrame({"notes": ["none"]}).to_excel(book, sheet_name="About")
+        FRAME.to_excel(book, startrow=2, startcol=1, index=False)
+
+
+def folder(path):
+    (path / "deeper").mkdir(parents=True)
+    FRAME[:1].to_csv(path / "a.csv")
+    FRAME[1:2].to_json(path / "b.json", orient="records")
+    FRAME[2:3].to_parquet(path / "c.parquet")
+    FRAME[3:].to_parquet(path / "deeper" / "d.parquet")
+    (path / "notes.txt").write_text("Not data.")
+
+
+WRITERS = {
+    "it's [1].CSV": FRAME.to_csv,
+    "a.tsv": lambda path: FRAME.to_csv(path, sep="\t"),
+    "a.csv.gz": lambda path: path.write_bytes(gzip.compress(FRAME.to_csv().encode())),
+    "it's [1].parquet": FRAME.to_parquet,
+    "a [1].json": lambda path: FRAME.to_json(path, orient="records"),
+    "a.jsonl.gz": lambda path: FRAME.to_json(path, orient="records", lines=True),
+    "a.xlsx": workbook,
+    "a.duckdb": database,
+    "a.sql": query,
+    "folder": folder,
+    "partitioned": lambda path: FRAME.to_parquet(path, partition_cols=["test"]),
+}
+
+
+def read(staged):
+    return staged.connection.table("summary_rows").select("experiment, arm, units, mean").order("all").fetchall()
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_every_format_gives_the_same_rows_and_names_stay_text(stage, tmp_path, name):
+    WRITERS[name](tmp_path / name)
+    assert read(stage(tmp_path / name)) == EXPECTED
+
+
+def test_frames_globs_and_named_tables(stage, tmp_path):
+    FRAME[:2].to_csv(tmp_path / "one.csv")
+    FRAME[2:].to_csv(tmp_path / "two.csv")
+    database(tmp_path / "a.duckdb")
+    assert read(stage(FRAME.set_index("test"))) == EXPECTED
+    assert read(stage(tmp_path / "*.csv", tmp_path / "one.csv")) == EXPECTED
+    assert read(stage(f"{tmp_path}/a.duckdb:results")) == EXPECTED
+    with pytest.raises(Refusal, match="It has: results"):
+        stage(f"{tmp_path}/a.duckdb:other")
+
+
+def test_a_file_is_one_experiment_unless_it_is_a_shard(stage, tmp_path):
+    (tmp_path / "all" / "checkout").mkdir(parents=True)
+    for at, name in enumerate(["banner.v2.csv", "checkout/part-0.csv", "checkout/part-1.csv"]):
+        (tmp_path / "all" / name).write_text(f"arm,sales\na,{at}\nb,1\n")
+    assert stage(tmp_path / "all")("experiments", "experiment") == [("banner.v2",), ("checkout",)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.parquet", "junk", "a.parquet can't be read"),
+        ("a.xlsx", "junk", "can't be read as a workbook"),
+        ("a.json", "{junk", "a.json can't be read"),
+        ("a.csv.gz", "junk", "a.csv.gz can't be read"),
+        ("a.duckdb", "junk", "a.duckdb can't be read"),
+        ("a.sql", "create table t as select 1", "one select and nothing else"),
+        ("a.pdf", "junk", "can't tell its format"),
+    ],
+)
+def test_a_broken_file_is_refused(stage, tmp_path, name, content, message):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(Refusal, match=message):
+        stage(tmp_path / name)
+
+
+def test_a_bad_value_in_parquet_names_its_own_file_and_row(stage, tmp_path):
+    FRAME.to_parquet(tmp_path / "a.parquet")
+    FRAME.assign(clicks=[1, 2, 300, 4]).to_parquet(tmp_path / "b.parquet")
+    with pytest.raises(Refusal, match=r"b\.parquet, row 3, column clicks: '300'"):
+        stage(tmp_path)
+
+
+def test_files_that_would_count_twice_or_do_not_match_are_refused(stage, tmp_path):
+    for name in ("a.csv", "a copy.csv"):
+        (tmp_path / name).write_text("test,arm,sales\ne,a,1\ne,b,2\n")
+    with pytest.raises(Refusal, match="are the same file"):
+        stage(tmp_path)
+    with pytest.raises(Refusal, match="Give files of one kind"):
+        stage(tmp_path / "a.csv", FRAME)
+    with pytest.raises(Refusal, match="does not exist"):
+        stage(tmp_path / "absent.csv")
+
+
+@pytest.mark.parametrize(
+    ("source", "name"),
+    [
+        ("demo", "demo"),
+        ("a/My tests.csv.gz", "My-tests"),
+        ("exports/*.csv", "exports"),
+        ("w.duckdb:ab", "w-ab"),
+    ],
+)
+def test_source_name(source, name):
+    assert source_name([source]) == name
