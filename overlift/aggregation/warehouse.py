@@ -1,5 +1,6 @@
 """Reads a warehouse's table as `overlift report` reads a file, and lines up the same models over it."""
 
+from dataclasses import replace
 from typing import Any
 
 import sqlglot
@@ -10,10 +11,10 @@ from overlift.engine.execute import log
 from overlift.engine.graph import Graph
 from overlift.errors import Refusal
 from overlift.inputs import Source, queries
+from overlift.inputs.description import describe_reading
 from overlift.inputs.layout import find_layout
 from overlift.inputs.loading import find_unit_metrics
 from overlift.inputs.part import TIME_ROLES, Part, drop_wrong_guesses, list_columns
-from overlift.inputs.reading import describe_reading
 from overlift.inputs.roles import Header
 from overlift.inputs.table import Table
 from overlift.settings import Settings
@@ -46,6 +47,7 @@ class Warehouse:
         self.source = Source(
             name,
             settings,
+            "unit_rows",
             roles=roles,
             times_are_dates=bool(time and time.holds_dates),
             unit_metrics=metrics,
@@ -60,7 +62,7 @@ class Warehouse:
         graph = Graph(self.source.adapter, settings=self.source.settings, source=self.source)
         texts = self._reading(dialect)
         texts["unit_rows"] = queries.render("unit_rows", parts=[self._part], metrics=self.source.unit_metrics)
-        models = graph.plan([MODEL])
+        models = graph.plan([MODEL], built=texts)
         texts |= {name: graph[name].sql for name in models}
         kept = {name for name in models if graph[name].kind == "scratch"}
         return _link(select or self._select, texts, queries.render("warehouse/result", most_rows=most_rows), kept)
@@ -69,8 +71,9 @@ class Warehouse:
         columns = self._engine.types(self._select)
         names, types = [name for name, _ in columns], [kind for _, kind in columns]
         header = Header(self._name, names)
-        part = self._part = Part("0", Table(self._name, names), header, find_layout(header, settings))
-        check_unit_rows(self._name, part.layout.shape == "units")
+        part = Part("0", Table(self._name, names), header, find_layout(header, settings), self._engine.dialect)
+        self._part = part
+        check_unit_rows(self._name, part.layout.has_unit_rows)
         kinds = {f"c{at}": _kind(type_name, self._engine.dialect) for at, type_name in enumerate(types)}
         part.columns = list_columns(part, kinds)
         drop_wrong_guesses(self._ask_cells, part)
@@ -90,7 +93,7 @@ class Warehouse:
             column.holds_dates = is_time and (
                 column.is_typed_date
                 or column.is_named_as_date
-                or not self._ask_cells("counts_days", column=column)[0][0]
+                or not self._ask_cells("counts_days", column=column, rows=1000)[0][0]
             )
 
     def _raw(self) -> dict[str, str]:
@@ -98,8 +101,8 @@ class Warehouse:
         return {"raw_0": queries.render("warehouse/raw", part=self._part, positions=positions)}
 
     def _reading(self, dialect: str) -> dict[str, str]:
-        checked = queries.render("warehouse/checked", part=self._part, experiment=self._name, dialect=dialect)
-        return self._raw() | {"checked": checked, "typed_0": queries.render("warehouse/typed")}
+        checked = queries.render("typed", part=replace(self._part, dialect=dialect))
+        return self._raw() | {"checked": checked, "typed_0": queries.render("warehouse/sound_rows")}
 
     def _ask_cells(self, template: str, **variables: Any) -> list[tuple[Any, ...]]:
         question = queries.render(f"warehouse/{template}", **variables)

@@ -31,7 +31,7 @@ class Graph:
         stand_ins: Mapping[str, str] | None = None,
         **variables: Any,
     ) -> None:
-        self._jinja = templates.environment(ref=self._ref, refs_in=self._refs_in, **variables)
+        self._jinja = templates.environment(ref=self._ref, refs_in=self._refs_in, names_in=self._names_in, **variables)
         self._stand_ins = stand_ins or {}
         self._files: dict[str, tuple[Path, str]] = {}
         self._models: dict[str, Model] = {}
@@ -128,8 +128,10 @@ class Graph:
         return file.stem if path.startswith("sql/") else templates.identifier(file.stem)
 
     def _refs_in(self, *folders: str) -> list[str]:
-        files = self._files.values()
-        return [self._ref(file.stem) for file, _ in files if any(map(file.parent.match, folders))]
+        return [self._ref(name) for name in self._names_in(*folders)]
+
+    def _names_in(self, *folders: str) -> list[str]:
+        return [file.stem for file, _ in self._files.values() if any(map(file.parent.match, folders))]
 
 
 def _find(root: Path, folder: str, label: str) -> Iterator[tuple[str, tuple[Path, str]]]:

@@ -1,6 +1,6 @@
-"""Reads any source into one of two typed, checked relations, from which the staging models start.
+"""Reads any source into one of two typed, checked relations, from which an adapter in sql/inputs starts.
 
-`summary_rows` has a row for each arm, metric, time and segment. `unit_rows` has units or their events.
+`summary_rows` has one row per arm, metric, time and segment. `unit_rows` has units or their events.
 """
 
 from overlift.inputs.files import source_name

@@ -7,28 +7,13 @@ import msgspec
 
 from overlift.engine.results import MARK
 from overlift.errors import Refusal
+from overlift.inputs import queries
 from overlift.settings import Metric, Settings
 
 DEFINITION = "overlift_definition"  # A header with this column is an aggregate's.
 SIGNATURE = MARK  # A column of the files that the command itself wrote.
-COUNTS = (
-    "assigned_units",
-    "empty_units",
-    "arm_rows",
-    "clusters",
-    "mixed_units",
-    "mixed_rows",
-    "armless_units",
-    "armless_rows",
-    "nameless_rows",
-    "early_rows",
-)
-# Each further column, with its type in `summary_rows`. A bad value comes first, because it explains any other fault.
-COLUMNS = (
-    {"bad_value": "varchar", DEFINITION: "varchar"}
-    | dict.fromkeys(COUNTS, "bigint")
-    | {"first_day": "double", "last_day": "double", "is_clustered": "boolean"}
-)
+COLUMNS: dict[str, str] = queries.listed("aggregate_columns")
+COUNTS = [name for name, kind in COLUMNS.items() if kind == "bigint"]
 REQUIRED = ("assigned_units", "empty_units", "arm_rows", "armless_units", "armless_rows")
 
 

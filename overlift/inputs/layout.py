@@ -35,14 +35,18 @@ class Measure:
 
 @dataclass
 class Layout:
-    shape: Literal["summaries", "units"]
+    shape: str  # The folder in sql/inputs that reads it.
     columns: dict[str, int]
     measures: list[Measure] = field(default_factory=list)
     publisher: Literal["upworthy", "asos"] | None = None
 
     @property
     def is_aggregate(self) -> bool:
-        return aggregates.DEFINITION in self.columns
+        return self.shape == "aggregates"
+
+    @property
+    def has_unit_rows(self) -> bool:
+        return self.shape == "unit_rows"
 
 
 def is_header(row: list[str], settings: Settings) -> int:
@@ -67,15 +71,15 @@ def find_layout(header: Header, settings: Settings) -> Layout:
         raise header.refusal("has no column for the arm. Name it with --column arm=NAME")
     labels = {role: at for role, at in columns.items() if role in (*LABELS, "metric")}
     if "units" in columns:
-        return Layout("summaries", labels, _summary_measures(header, columns, settings))
+        return Layout("arm_totals", labels, _summary_measures(header, columns, settings))
     if "unit" not in columns and (_is_complete(columns.keys() - {"conversions"}) or _wide(header, set())):
         raise header.refusal("has means but no count of units. Name it with --column units=NAME")
     labels |= {role: columns[role] for role in ("unit", "cluster") if role in columns}
     if "metric" in columns:
         if "unit" not in columns:
             raise header.refusal("names a metric on each row, so it needs --column unit=NAME or units=NAME")
-        return Layout("units", labels, [Measure(None, {r: columns[r] for r in ["value"] if r in columns})])
-    return Layout("units", labels, _unit_measures(header, set(labels.values()), given, settings))
+        return Layout("unit_rows", labels, [Measure(None, {r: columns[r] for r in ["value"] if r in columns})])
+    return Layout("unit_rows", labels, _unit_measures(header, set(labels.values()), given, settings))
 
 
 def _aggregate(header: Header) -> Layout:
@@ -85,7 +89,7 @@ def _aggregate(header: Header) -> Layout:
     for name in ("experiment", "metric", "arm", "units", "mean", "variance", *aggregates.REQUIRED):
         header.require(name, "an aggregate")
     moments = Measure(None, find(["units", "mean", "variance", *FURTHER_MOMENTS]))
-    return Layout("summaries", find([*aggregates.COLUMNS, *LABELS, "metric"]), [moments])
+    return Layout("aggregates", find([*aggregates.COLUMNS, *LABELS, "metric"]), [moments])
 
 
 def _published(header: Header, given: dict[str, int]) -> Layout | None:
@@ -95,10 +99,10 @@ def _published(header: Header, given: dict[str, int]) -> Layout | None:
     if header.find(UPWORTHY["experiment"]) is not None:
         columns = find(UPWORTHY) | find({"split": "split"} if "split" in header.plain else {}) | given
         counts = {role: columns.pop(role) for role in ("units", "conversions")}
-        return Layout("summaries", columns, [Measure("conversion", counts)], "upworthy")
+        return Layout("upworthy", columns, [Measure("conversion", counts)], "upworthy")
     if header.find("count_c") is not None and header.find("count_t") is not None:
         sides = [Measure(None, find(ASOS_MOMENTS, "_t")), Measure(None, find(ASOS_MOMENTS, "_c"), "control")]
-        return Layout("summaries", find(ASOS) | given, sides, "asos")
+        return Layout("arm_totals", find(ASOS) | given, sides, "asos")
     return None
 
 

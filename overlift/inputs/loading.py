@@ -7,16 +7,15 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import duckdb
 import msgspec
 
 from overlift.engine.database import Database
 from overlift.errors import Refusal
 from overlift.inputs import aggregates, layout, limits, published, queries
+from overlift.inputs.description import describe_reading
 from overlift.inputs.files import File, find_files, is_path, source_name
 from overlift.inputs.part import Part, read_part
 from overlift.inputs.readers import read_files, read_frame, refusing
-from overlift.inputs.reading import describe_reading
 from overlift.inputs.repeats import has_events
 from overlift.inputs.roles import FURTHER_MOMENTS, is_outcome
 from overlift.inputs.source import Source
@@ -35,17 +34,16 @@ def load(database: Database, sources: Sequence[Any], settings: Settings, workspa
     framed = [read_frame(frame, f"dataframe{at + 1 if at else ''}") for at, frame in enumerate(frames)]
     digests = _digests(files) | {table.name: digest for table, digest in framed}
     tables = read_files(connection, files, settings.encoding, partial(layout.is_header, settings=settings))
-    queries.run(connection, "start", further_moments=FURTHER_MOMENTS)
     parts = []
     for number, table in enumerate(chain(tables, (table for table, _ in framed))):
         with refusing(table.name):
-            parts.append(part := read_part(connection, str(number), table, settings))
+            parts.append(part := read_part(database, str(number), table, settings))
         _check_alike(parts[0], part)
-        if part.layout.shape == "summaries":
-            queries.run(connection, "summary_rows", part=part, further_moments=FURTHER_MOMENTS)
+        if not part.layout.has_unit_rows:
+            queries.run(database, "summary_rows", part=part)
     _check_copies(parts[0], digests)
     inputs = [(Path(name).name, digest) for name, digest in digests.items()]
-    return _describe(connection, parts, Source(source_name(sources), settings, inputs))
+    return _describe(database, parts, Source(source_name(sources), settings, parts[0].layout.shape, inputs))
 
 
 def _is_named(source: Any, name: str) -> bool:
@@ -87,8 +85,9 @@ def _check_alike(first: Part, other: Part) -> None:
     def kind(part: Part) -> str:
         if part.layout.is_aggregate:
             return f"an aggregate of rows {'with' if part.column('mixed_units') else 'without'} unit ids"
-        if part.layout.shape == "summaries":
-            return "the Upworthy archive" if part.layout.publisher == "upworthy" else "per-arm rows"
+        if not part.layout.has_unit_rows:
+            shape = part.layout.shape
+            return {"upworthy": "the Upworthy archive", "arm_totals": "per-arm rows"}.get(shape, shape)
         names = sorted(measure.name or "metric" for measure in part.layout.measures)
         return f"unit rows with {', '.join(sorted(part.layout.columns.keys() - {'experiment'}) + names)}"
 
@@ -101,7 +100,7 @@ def _check_alike(first: Part, other: Part) -> None:
 
 def _check_copies(part: Part, digests: dict[str, str]) -> None:
     """Per-arm rows have keys, which show up repeats. Other rows would silently be counted twice."""
-    if part.layout.shape == "summaries" and part.layout.publisher != "upworthy":
+    if part.layout.shape not in ("unit_rows", "upworthy"):
         return
     seen: dict[tuple[Path, str], str] = {}
     for name, digest in digests.items():
@@ -110,28 +109,28 @@ def _check_copies(part: Part, digests: dict[str, str]) -> None:
             raise Refusal(f"{first} and {name} are the same file. Remove one, or its rows count twice.")
 
 
-def _describe(connection: duckdb.DuckDBPyConnection, parts: list[Part], source: Source) -> Source:
+def _describe(database: Database, parts: list[Part], source: Source) -> Source:
     settings, publishers = source.settings, {part.layout.publisher for part in parts}
     roles = frozenset(column.role for part in parts for column in part.columns)
     dated = {column.holds_dates for part in parts if (column := part.column("time"))}
     if len(dated) > 1:
         raise Refusal("Some files give times as dates and others as numbers. Write them all one way.")
     unit_metrics = {}
-    if parts[0].layout.shape == "units":
-        unit_metrics = find_unit_metrics(partial(queries.run, connection), parts, settings)
-        queries.run(connection, "unit_rows", parts=parts, metrics=unit_metrics)
+    if parts[0].layout.has_unit_rows:
+        unit_metrics = find_unit_metrics(partial(queries.run, database), parts, settings)
+        queries.run(database, "unit_rows", parts=parts, metrics=unit_metrics)
         time_kind: TimeKind | None = "cohort"
     elif parts[0].layout.is_aggregate:
-        settings = aggregates.restore(settings, queries.run(connection, "definitions"))
+        settings = aggregates.restore(settings, queries.run(database, "definitions"))
         time_kind = "cohort"
     else:
         _check_summary_settings(settings, roles)
-        time_kind = (settings.time_kind or infer_time_kind(connection, parts)) if dated else None
+        time_kind = (settings.time_kind or infer_time_kind(database, parts)) if dated else None
     if time_kind == "cumulative" and any(column.holds_weekdays for part in parts for column in part.columns):
         raise Refusal("Weekdays don't show which snapshot is the last. Write dates, or number the days.")
     if settings.bad_windows and "started" not in roles and True not in dated:
         raise Refusal("bad_windows needs each experiment's date. Name its column with --column started=NAME.")
-    are_events = "unit" in roles and has_events(connection)
+    are_events = "unit" in roles and has_events(database)
     windows = settings.bad_windows + [published.UPWORTHY_BAD_WINDOW] * ("upworthy" in publishers)
     return replace(
         source,
@@ -141,9 +140,8 @@ def _describe(connection: duckdb.DuckDBPyConnection, parts: list[Part], source: 
         times_are_dates=True in dated,
         unit_metrics=unit_metrics,
         has_events=are_events,
-        has_armless_rows=are_events and "time" in roles and queries.run(connection, "armless")[0][0],
+        has_armless_rows=are_events and "time" in roles and queries.run(database, "armless")[0][0],
         reading=describe_reading(parts[0], time_kind, are_events, unit_metrics),
-        is_upworthy="upworthy" in publishers,
     )
 
 

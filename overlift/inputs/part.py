@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-import duckdb
 import msgspec
 
+from overlift.engine.database import Database
 from overlift.errors import Refusal
 from overlift.inputs import aggregates, limits, queries
 from overlift.inputs.layout import Layout, find_layout
@@ -73,14 +73,16 @@ class Part:
     table: Table
     header: Header
     layout: Layout
+    dialect: str | None = None  # Set where the rows stay in a warehouse.
     decimal_mark: str = "."
+    date_format: str | None = None
     columns: list[Column] = field(default_factory=list)
 
     def column(self, field: str) -> Column | None:
         return next((column for column in self.columns if column.field == field), None)
 
 
-def read_part(connection: duckdb.DuckDBPyConnection, name: str, table: Table, settings: Settings) -> Part:
+def read_part(database: Database, name: str, table: Table, settings: Settings) -> Part:
     if len(table.header) > limits.COLUMNS:
         raise Refusal(f"{table.name} has {len(table.header):,} columns; the limit is {limits.COLUMNS:,}.")
     header = Header(table.name, table.header)
@@ -89,17 +91,19 @@ def read_part(connection: duckdb.DuckDBPyConnection, name: str, table: Table, se
         settings = msgspec.structs.replace(settings, decimal_mark=None, date_format=None)
     positions = sorted({column.position for column in list_columns(part, {})})
     if table.stream:
-        connection.register("stream", connection.from_arrow(table.stream.__arrow_c_stream__()))
-        queries.run(connection, "cells", part=part, positions=positions)
+        database.connection.register("stream", database.connection.from_arrow(table.stream.__arrow_c_stream__()))
+        queries.run(database, "cells", part=part, positions=positions)
     if table.refusal:
         raise table.refusal
-    queries.run(connection, "raw", part=part, positions=positions)
-    raw = connection.view(f"raw_{name}")
+    queries.run(database, "raw", part=part, positions=positions)
+    raw = database.connection.view(f"raw_{name}")
     types = dict(zip(raw.columns, map(str, raw.types), strict=True))
-    drop_wrong_guesses(partial(queries.run, connection), part)
+    drop_wrong_guesses(partial(queries.run, database), part)
     part.columns = list_columns(part, types)
-    _settle_spellings(connection, part, settings)
-    for file, row, column, value, rule in queries.run(connection, "typed", part=part, settings=settings):
+    _settle_spellings(database, part, settings)
+    part.date_format = settings.date_format
+    queries.run(database, "typed", part=part)
+    for file, row, column, value, rule in queries.run(database, "first_fault", part=part):
         shown = repr(value[:80]) if value and value.strip() else "an empty cell"
         raise Refusal(f"{file}, row {row}, column {column}: {shown} {rule}.")
     return part
@@ -129,7 +133,7 @@ def drop_wrong_guesses(run: queries.Run, part: Part) -> None:
         raise Refusal(f"{part.table.name} has {len(measures):,} metrics; the limit is {limits.METRICS}.")
 
 
-def _settle_spellings(connection: duckdb.DuckDBPyConnection, part: Part, settings: Settings) -> None:
+def _settle_spellings(database: Database, part: Part, settings: Settings) -> None:
     """Decide from all of a table's cells what 1,234 and 01/02/2024 mean in it."""
     unsure = []
     for column in part.columns:
@@ -138,7 +142,7 @@ def _settle_spellings(connection: duckdb.DuckDBPyConnection, part: Part, setting
             unsure.append(column)
     if not unsure:
         return
-    found = queries.run(connection, "spellings", part=part, columns=unsure)
+    found = queries.run(database, "spellings", part=part, columns=unsure)
     evidence = [(unsure[index], seen) for index, seen in found]
     part.decimal_mark = settings.decimal_mark or _decimal_mark(part, evidence)
     for column, seen in evidence:

@@ -1,31 +1,35 @@
-"""Runs the SQL templates in this package's sql folder."""
+"""Runs the templates in sql/reading, which turn cells into typed rows before any model is built."""
 
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-import duckdb
 import jinja2
 
 from overlift.engine import templates
-from overlift.inputs import aggregates, limits
+from overlift.engine.database import Database
+from overlift.inputs import limits
 
-# Takes a template's name and variables, as `run` does once it has a connection.
+# Takes a template's name and variables, as `run` does once it has a database.
 Run = Callable[..., list[tuple[Any, ...]]]
 
 
-def run(connection: duckdb.DuckDBPyConnection, template: str, **variables: Any) -> list[tuple[Any, ...]]:
+def run(database: Database, template: str, **variables: Any) -> list[tuple[Any, ...]]:
     """The rows of the template's last statement."""
-    return connection.execute(render(template, **variables)).fetchall()
+    return database.execute(render(template, **variables)).fetchall()
 
 
 def render(template: str, **variables: Any) -> str:
-    return _jinja().get_template(f"{template}.sql.jinja").render(variables)
+    return _jinja().get_template(f"reading/{template}.sql").render(variables)
+
+
+def listed(name: str) -> Any:
+    """One of the lists of columns in macros/staging.jinja."""
+    return getattr(_jinja().get_template("staging.jinja").module, name)
 
 
 @cache
 def _jinja() -> jinja2.Environment:
-    jinja = templates.environment(limits=limits, aggregates=aggregates)
-    jinja.loader = jinja2.FileSystemLoader(Path(__file__).parent / "sql")
+    jinja = templates.environment(limits=limits)
+    jinja.loader = jinja2.FileSystemLoader([templates.MACROS, templates.SQL])
     return jinja

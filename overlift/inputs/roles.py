@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from overlift.errors import Refusal
+from overlift.inputs import queries
 
 # Where several names are present, the earliest wins. A role's own name always comes first.
 _USUAL_NAMES = {
@@ -40,19 +41,7 @@ _USUAL_NAMES = {
     "image": "image_id",
 }
 # The sufficient statistics beside units, mean and variance.
-FURTHER_MOMENTS = (
-    "third_moment",
-    "denominator_mean",
-    "denominator_variance",
-    "denominator_covariance",
-    "pre_mean",
-    "pre_variance",
-    "pre_covariance",
-    "pre_denominator_covariance",
-    "untriggered_units",
-    "untriggered_total",
-    "untriggered_denominator_total",
-)
+FURTHER_MOMENTS: list[str] = queries.listed("further_moments")
 ROLES = {role: [role, *names.split()] for role, names in _USUAL_NAMES.items()} | {
     moment: [moment] for moment in FURTHER_MOMENTS
 }

@@ -10,6 +10,7 @@ from overlift.settings import Metric, Settings
 class Source:
     name: str
     settings: Settings
+    adapter: str  # The folder in sql/inputs that reads it.
     inputs: list[tuple[str, str]] = field(default_factory=list)
     is_simulated: bool = False
     attribution: str | None = None
@@ -22,21 +23,14 @@ class Source:
     has_events: bool = False
     # Whether some may lack an arm, as events do beside the rows of exposure.
     has_armless_rows: bool = True
-    is_upworthy: bool = False
     # Which column took which role, in words.
     reading: str | None = None
 
     limits = limits
-    adapter = "defaults"
-
-    @property
-    def is_aggregate(self) -> bool:
-        """Whether `summary_rows` came from `overlift aggregate`."""
-        return aggregates.DEFINITION in self.roles
 
     @property
     def is_from_units(self) -> bool:
-        return self.is_aggregate or bool(self.unit_metrics)
+        return self.adapter in ("unit_rows", "aggregates")
 
     @property
     def has_unit_ids(self) -> bool:

@@ -2,8 +2,7 @@
 
 import re
 
-import duckdb
-
+from overlift.engine.database import Database
 from overlift.errors import Refusal
 from overlift.inputs import queries
 from overlift.inputs.part import Part
@@ -20,12 +19,12 @@ TELLING_NAMES: dict[TimeKind, str] = {
 TELLING_RISES = 6
 
 
-def infer_time_kind(connection: duckdb.DuckDBPyConnection, parts: list[Part]) -> TimeKind:
+def infer_time_kind(database: Database, parts: list[Part]) -> TimeKind:
     names = {plain(column.name) for part in parts for column in part.columns if column.role in ("time", "units")}
     told = [kind for kind, pattern in TELLING_NAMES.items() if any(re.match(pattern, name) for name in names)]
     if len(told) == 1:
         return told[0]
-    ((steps, falls, rises),) = queries.run(connection, "time_steps")
+    ((steps, falls, rises),) = queries.run(database, "time_steps")
     if not steps:
         return "cohort"
     if not falls and rises >= TELLING_RISES:

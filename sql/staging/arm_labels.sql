@@ -1,6 +1,7 @@
 -- What is each arm, and which is the control?
--- One row an experiment and arm, even if it has no units.
+-- One row per experiment and arm, even if it has no units.
 --
+-- @internal
 -- @audit unsound_controls
 --
 -- arm: the arm's name, as text; the Upworthy archive has none, so its arms are numbered by their content
@@ -26,8 +27,8 @@ with claims as (
             when lower(arm) = 'off' then 0
         end as claim
     from {{ ref('recorded_arms') }}
-    semi join (from {{ ref('screened_experiments') }} where reason is null) using (experiment)
-    where arm is not null
+    inner join {{ ref('screened_experiments') }} using (experiment)
+    where arm is not null and reason is null
 ),
 
 whole as (

@@ -1,5 +1,5 @@
 -- Which rows add up to each arm's whole, counting every unit once?
--- One row an experiment, metric, arm, cohort and segment. Of cumulative snapshots or periods of activity,
+-- One row per experiment, metric, arm, cohort and segment. Of cumulative snapshots or periods of activity,
 -- only the one that stands for the whole, with no time.
 --
 {% if settings.time_kind in ('cumulative', 'activity') %}

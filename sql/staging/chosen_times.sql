@@ -1,5 +1,5 @@
 -- Where rows over time can't be added, which time stands for the whole experiment?
--- One row an experiment and metric: its last snapshot with every arm and variance, or its busiest period.
+-- One row per experiment and metric: its last snapshot with every arm and variance, or its busiest period.
 --
 -- @kind scratch
 --

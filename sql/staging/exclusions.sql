@@ -1,5 +1,5 @@
 -- Which rows of input were left out, and what else had to be decided in reading them?
--- One row an experiment, reason and detail. No row of input is counted twice.
+-- One row per experiment, reason and detail. No row of input is counted twice.
 --
 -- reason: why, in a few words
 -- row_count: rows of input left out; 0 for a note on rows that were kept
@@ -8,33 +8,28 @@ with kept as (
     select experiment from {{ ref('screened_experiments') }} where reason is null
 ),
 
+{% if settings.time_kind == 'cumulative' %}
+steps as (
+    select *, lag(units) over (partition by experiment, metric, arm, segment order by day) as earlier
+    from {{ ref('observations') }}
+),
+{% endif %}
+
 notes as (
     select experiment, 'repeated row' as reason, sum(repeats) as row_count, 'Counted once.' as detail
     from {{ ref('summaries') }}
     where repeats > 0
     group by experiment
-{% if settings.only_metrics and 'metric' in source.roles and not source.is_aggregate %}
     union all
-    select experiment, 'metric not chosen', sum(row_count), string_agg(distinct metric, ', ' order by metric)
-    from summary_rows
-    where metric not in {{ settings.only_metrics | literal }}
-    group by experiment
-{% endif %}
-    union all
-    select experiment, 'no value', 0, format('{} is empty in {:,} rows.', metric, count(*))
-    from summary_rows
-    where mean is null and units is distinct from 0
-    group by experiment, metric
+    select experiment, reason, row_count, detail from {{ ref('input_notes') }}
     union all
     select experiment, reason, row_count, format('Units left out: {:,}.', cast(units as bigint))
     from {{ ref('uncounted_units') }}
-{% if not source.is_upworthy %}
     union all
     select experiment, 'similar names', 0, format('Kept as separate arms: {}.', string_agg(arm, ' and ' order by arm))
     from {{ ref('recorded_arms') }}
     group by experiment, loose_name(arm)
     having count(arm) > 1
-{% endif %}
     union all
     select experiment, 'empty values', 0, format(
         '{} is empty for {:,} units, which {}.', metric, cast(sum(empty_units) as bigint),
@@ -54,10 +49,7 @@ notes as (
         'In {}, arm {} falls from {:,} to {:,} units at {}. The experiment is kept.',
         experiment, arm, earlier, units, time
     )
-    from (
-        select *, lag(units) over (partition by experiment, metric, arm, segment order by day) as earlier
-        from {{ ref('observations') }}
-    )
+    from steps
     where units < earlier
     union all
     select experiment, 'earlier snapshot used', 0, format(

@@ -1,5 +1,5 @@
 -- Which experiments are analysed?
--- One row an experiment.
+-- One row per experiment.
 --
 -- @audit unknown_experiments
 --

@@ -1,5 +1,7 @@
 -- Which metrics are analysed, and how is each to be read?
--- One row a metric.
+-- One row per metric.
+--
+-- @needs screened_experiments
 --
 -- direction: 1 where higher is better, -1 where lower is
 -- role: goal, driver, guardrail or data_quality
@@ -18,18 +20,6 @@ with declared (metric, direction, role, is_shared, place) as (
     ),
 {% endfor %}
     (cast(null as varchar), 1, 'goal', false, 0)
-),
-
-found as (
-    select
-        metric,
-        count(denominator_mean) > 0 as is_ratio,
-        not is_ratio and bool_and(units = 0 or coalesce(looks_binary(units, mean, variance), false)) as is_binary,
-        count(pre_mean) > 0 as has_pre_period,
-        count(untriggered_units) > 0 as is_triggered
-    from {{ ref('summaries') }}
-    semi join (from {{ ref('screened_experiments') }} where reason is null) using (experiment)
-    group by metric
 )
 
 select
@@ -50,6 +40,6 @@ select
             not regexp_matches(metric, '(?i)conver|purchas|order|revenue|spend|sale|sign.?up|click'),
             metric
     ) as integer) as position
-from found
+from {{ ref('recorded_metrics') }}
 left join declared using (metric)
 order by position

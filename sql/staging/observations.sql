@@ -1,5 +1,5 @@
 -- What was recorded for each arm, by time and segment?
--- One row an experiment, metric, arm, time and segment, as given. Cumulative rows overlap: `cells` adds up.
+-- One row per experiment, metric, arm, time and segment, as given. Cumulative rows overlap: `cells` adds up.
 --
 -- time: an ISO date or a number of days; for unit rows, the day on which the units entered
 -- day: days since the experiment's start
@@ -35,7 +35,7 @@ select
     experiment,
     metric,
     arm,
-    time_label(instant, {{ source.times_are_dates | literal }}) as time,
+    time_label(instant, times_are_dates) as time,
     round(instant - origin, 9) as day,
     segment,
     units,
@@ -45,4 +45,5 @@ select
     case when units > 0 then if(is_binary, rate * (1 - rate) * (1 - 2 * rate), third_moment) end as third_moment,
     {{ staging.further_moments[1:] | join(', ') }}
 from recorded
+cross join {{ ref('input_traits') }}
 order by experiment, metric, arm, instant, segment

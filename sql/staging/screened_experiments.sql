@@ -1,7 +1,10 @@
 -- Which experiments can be analysed, and why not the rest?
--- One row an experiment in the input.
+-- One row per experiment in the input. Whatever reads this waits for every audit in the adapter's audits folder.
 --
 -- @kind scratch
+{% for audit in names_in('inputs/*/audits') %}
+-- @audit {{ audit }}
+{% endfor %}
 -- @audit misspelled_experiments
 -- @audit nothing_to_analyse
 --
@@ -11,8 +14,8 @@
 select
     experiment,
     count(arm) as arms,
-    date_of(coalesce(min(started), {{ 'min(first_instant)' if source.times_are_dates else 'null' }})) as started,
-    {{ 'floor(least(min(started), min(first_instant)))' if source.times_are_dates else '0' }} as origin,
+    date_of(coalesce(min(started), if(times_are_dates, min(first_instant), null))) as started,
+    if(times_are_dates, floor(least(min(started), min(first_instant))), 0) as origin,
     floor(max(last_instant)) - origin as last_row_day,
     min(kind) as kind,
     min(split) as split,
@@ -20,12 +23,8 @@ select
     coalesce(min(image) != max(image), false) as varied_image,
     count(headline) + count(image) > 0 as has_content,
     sum(row_count) as row_count,
-    case
-        when count(arm) < 2 then 'fewer than 2 arms'
-    {% if source.is_upworthy %}
-        when count(arm) > 12 then 'more than 12 arms'
-        when min(units) < 1000 then 'an arm under 1,000 impressions'
-        {% endif %}
-    end as reason
+    reason
 from {{ ref('recorded_arms') }}
-group by experiment
+left join {{ ref('screened_out') }} using (experiment)
+cross join {{ ref('input_traits') }}
+group by experiment, reason, times_are_dates

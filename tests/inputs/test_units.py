@@ -106,7 +106,7 @@ def test_a_cap_is_taken_among_values_that_are_not_zero(stage):
     assert stage(rare, metrics={"revenue": {"cap": 0.99}})("cells", "mean") == [(0.25,)] * 2
     staged = stage(both_arms(revenue=[0, 1, 2, 900]), metrics={"revenue": {"cap": 0.5}})
     assert staged("cells", "mean") == [(1.25,)] * 2
-    assert max(staged("unit_values", "uncapped_value, value")) == (900, 2)
+    assert max(staged("unit_values", "value")) == (2,)
 
 
 def test_both_sides_of_a_ratio_are_capped_together(stage):

@@ -1,5 +1,5 @@
 -- Is an experiment with one arm just another's name, in other letter case or with a stop after it?
--- One row such a name. Its rows would otherwise go missing from the other's comparison.
+-- One row per such name. Its rows would otherwise go missing from the other's comparison.
 --
 -- @kind audit
 select

@@ -12,10 +12,10 @@ select
     ) as message
 from {{ ref('screened_experiments') }}
 having count(reason) = count(*)
-{% if source.is_from_units and not source.has_unit_ids %}
 union all
 select
     'Each arm has one row, but no column counts its units. Name that column with --column units=NAME.' as message
 from {{ ref('recorded_arms') }}
+cross join {{ ref('input_traits') }}
+where is_from_units and not has_unit_ids
 having max(row_count) = 1 and count(*) > 1
-{% endif %}

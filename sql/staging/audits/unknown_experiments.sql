@@ -1,5 +1,5 @@
 -- Do the settings declare an A/A test that the input lacks?
--- One row such a name.
+-- One row per such name.
 --
 -- @kind audit
 select format('aa_tests names ''{}'', but the input has no such experiment.', experiment) as message

@@ -1,5 +1,5 @@
 -- Does an experiment have several controls, or does the control setting name no arm?
--- One row a fault.
+-- One row per fault.
 --
 -- @kind audit
 select

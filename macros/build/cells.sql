@@ -1,0 +1,32 @@
+{% import 'cells/values.jinja' as values %}
+-- A cell's text without spaces round it, in one Unicode form; NULL if it is empty.
+create macro tidy_text(cell) as nullif(nfc_normalize(trim(cell)), '');
+
+-- Digits, signs and marks: no currency, and no spaces or apostrophes between thousands.
+create macro bare_number(cell) as
+replace(regexp_replace(cell, '[$€£¥%]|^\s+|\s+$|[\pZ''’](\d{3})|\pZ+([$€£¥%]|$)', '\1', 'g'), '−', '-');
+
+-- Whether digits are a number with this decimal mark, and this mark between thousands.
+create macro has_mark(digits, mark, thousands) as regexp_full_match(
+    digits,
+    '[-+]?(\d*|[1-9]\d{0,2}((\' || thousands || '\d{2,3})*\' || thousands || '\d{3}))(\'
+    || mark || '\d*)?([eE][-+]?\d+)?'
+);
+
+-- The number that a cell spells, as in $1,200.50, 4% or yes; NULL if it spells none.
+create macro spelled_number(cell, mark, thousands) as case
+    when lower(trim(cell)) in {{ values.true_words }} then 1
+    when lower(trim(cell)) in {{ values.false_words }} then 0
+    when has_mark(bare_number(cell), mark, thousands)
+        then try_cast(replace(replace(bare_number(cell), thousands, ''), mark, '.') as double)
+            / if(contains(cell, '%'), 100, 1)
+end;
+
+-- Monday is day 1.
+create macro weekday_number(cell) as case
+    when regexp_full_match(trim(cell), '(?i)(mon|tue|wed|thu|fri|sat|sun)(s?day|nesday|rsday|urday)?')
+        then list_position(['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'], lower(trim(cell))[:3])
+end;
+
+-- The days since 1970 that a number stands for, if it is a date.
+create macro numbered_date(number) as try({{ values.numbered_date('number') }});

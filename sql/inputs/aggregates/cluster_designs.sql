@@ -1,0 +1,8 @@
+-- Were whole clusters of units randomised together, as the aggregate records?
+-- One row per experiment and arm whose units name a cluster.
+--
+-- @kind scratch
+select distinct experiment, arm, clusters, is_clustered
+from {{ ref('summary_rows') }}
+where clusters is not null
+order by experiment, arm

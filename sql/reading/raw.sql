@@ -1,0 +1,46 @@
+-- What are a table's wanted columns, as c0, c1 and so on, and where did each cell come from?
+-- One row per row of input.
+{% set table = part.table %}
+create view raw_{{ part.name }} as
+with placed as (
+{% if table.parquet %}
+    select
+{% for at in positions %}
+        {{ table.header[at] | identifier }} as c{{ at }},
+{% endfor %}
+        -- A constant lets DuckDB work out the experiment's name once.
+        {{ 'filename' if table.parquet[1:] else table.name | literal }} as file,
+        file_row_number + 1 as row
+    -- Parquet's statistics leave NaN out, so DuckDB would otherwise take it that there is none.
+    from read_parquet({{ table.parquet | literal }}, hive_types_autocast = false, can_have_nan = true)
+{% else %}
+    select
+        *,
+        {{ table.name | literal }} as file,
+        rowid + {{ table.first_row }}
+{% if table.skipped_rows %}
+        + len(list_filter(
+            [{% for row in table.skipped_rows[:1000] %}{{ row - table.first_row - loop.index0 }}, {% endfor %}],
+            lambda place: place <= rowid
+        ))
+{% endif %}
+        as row
+    from cells_{{ part.name }}
+    -- Spreadsheets leave rows of bare separators.
+    where
+{% for at in positions %}
+        trim(cast(c{{ at }} as varchar)) != '' {{ 'or' if not loop.last }}
+{% endfor %}
+{% endif %}
+)
+
+select
+{% if 'experiment' not in part.layout.columns %}
+    -- A file is one experiment, unless it is a numbered shard.
+    regexp_replace(
+        regexp_replace(file, '(?i)[/\\](part|data|chunk|shard)[-_.]?\d[^/\\]*$', ''),
+        '(?i)^.*[/\\]|([-_]0\d{4,})?\.\w+(\.gz)?$', '', 'g'
+    ) as experiment,
+{% endif %}
+    *
+from placed

@@ -1,0 +1,22 @@
+"""What sqlfluff renders the templates in sql/reading with: a small table that takes most of their branches."""
+
+from overlift.engine.templates import identifier, literal
+from overlift.inputs import limits
+from overlift.inputs.layout import Layout, Measure
+from overlift.inputs.part import Part, list_columns
+from overlift.inputs.roles import Header
+from overlift.inputs.table import Table
+from overlift.settings import Metric
+
+SQLFLUFF_JINJA_FILTERS = {"identifier": identifier, "literal": literal}
+
+names = ["arm", "date", "users", "orders"]
+layout = Layout("arm_totals", {"arm": 0, "time": 1}, [Measure("orders", {"units": 2, "conversions": 3})])
+part = Part("0", Table("export.csv", names, skipped_rows=[3]), Header("export.csv", names), layout)
+part.columns = columns = list_columns(part, {})
+parts, column, positions = [part], columns[0], [0, 1]
+metrics = {"orders": Metric()}
+rows = most_rows = slices = 2
+slice = 0
+
+__all__ = ["limits"]
