@@ -34,7 +34,7 @@ SCORES = Path(__file__).with_suffix(".sql")
 def simulate(
     world: str, experiments: int, histories: int = 1, *, seed: int, binary: bool = True, has_control: bool = True
 ) -> pd.DataFrame:
-    """Experiments with a control and one to four treatments, at rates of 2 to 10%, with about 15,000 units an arm."""
+    """Experiments with a control and one to four treatments, at rates of 2 to 10%, with about 15,000 units per arm."""
     rng = np.random.default_rng(seed)
     count = experiments * histories
     sizes = rng.integers(2, 6, count)

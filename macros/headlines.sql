@@ -9,21 +9,16 @@ create macro rules_of_thumb(headline) as map_from_entries([
     ('has_question_mark', cast(contains(headline, '?') as integer))
 ]);
 
--- The sampling variance of an arm's lift over an average. A NULL variance means conversions.
-create macro lift_noise(units, average, variance) as safe_divide(
-    coalesce(variance, average * (1 - average)), units * average * average
+-- The sampling variance of an arm's lift over an average.
+create macro lift_noise(family, units, average, variance) as safe_divide(
+    unit_variance(family, average, variance), units * average * average
 );
 
--- Each arm's posterior mean lift, from normal priors of one width and the arms' observed means.
--- Where the means average zero, as before the first conversion, it is the prior.
-create macro text_posteriors(prior_lifts, prior_width, units, means, variance, direction) as list_transform(
-    [list_dot_product(units, means) / list_sum(units)],
-    lambda average: list_transform(
-        generate_series(1, len(means)),
-        lambda place: prior_lifts[place] + coalesce(
-            (safe_divide(direction * (means[place] - average), abs(average)) - prior_lifts[place])
-            / (1 + lift_noise(units[place], average, variance) / pow(prior_width, 2)),
-            0
-        )
-    )
-)[1];
+-- An arm's posterior mean lift over the average, from a normal prior and its observed estimate.
+-- Where the average is zero, as before the first conversion, it is the prior.
+create macro text_posterior(prior_lift, prior_width, direction, family, units, estimate, average, variance) as
+prior_lift + coalesce(
+    (safe_divide(direction * (estimate - average), abs(average)) - prior_lift)
+    / (1 + lift_noise(family, units, average, variance) / pow(prior_width, 2)),
+    0
+);

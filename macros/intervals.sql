@@ -14,6 +14,13 @@ create macro wilson_limit(rate, units, z) as case
         / (1 + z * z / units)
 end;
 
+-- How far one end of a group's own interval is from its estimate: Wilson's for a count, and t for a mean.
+-- The quantile is negative for the low end.
+create macro margin(family, units, estimate, variance, quantile) as case
+    when family = 'count' then abs(wilson_limit(least(abs(estimate), 1), units, quantile) - estimate)
+    else abs(quantile) * sqrt(variance / units)
+end;
+
 -- One end (side -1 or 1) of the interval for top / bottom, from their margins, for a clearly positive bottom.
 -- With symmetric margins it is Fieller's interval; with Wilson's, that of Donner and Zou (2012).
 create macro ratio_limit(top, top_margin, bottom, bottom_margin, correlation, side) as (
@@ -29,33 +36,52 @@ create macro ratio_limit(top, top_margin, bottom, bottom_margin, correlation, si
 -- The fewest experiments from which a summary is given.
 create macro fewest_experiments() as 10;
 
--- Aggregate, over one row an experiment: the standard error of sum(top) / sum(bottom), clustered by experiment.
-create macro clustered_error(top, bottom) as sqrt(
-    greatest(
-        sum(pow(top, 2))
-        - 2 * sum(top) / sum(bottom) * sum(cast(top as double) * bottom)
-        + pow(sum(top) / sum(bottom), 2) * sum(pow(bottom, 2)),
-        0
-    ) * count(*) filter (where bottom != 0) / nullif(count(*) filter (where bottom != 0) - 1, 0)
-) / nullif(abs(sum(bottom)), 0);
-
--- Aggregate, over one row an experiment: one end (side -1 or 1) of the 95% interval for sum(top) / sum(bottom).
-create macro clustered_limit(top, bottom, side) as safe_divide(sum(top), sum(bottom))
-+ side * skewed_t_95(count(*) filter (where bottom != 0)) * clustered_error(top, bottom);
-
--- Aggregate: as clustered_limit, for a share. It is Wilson's interval at the number of independent trials that
--- would be as precise, so it stays within 0 and 1 and has a width even with no hits.
-create macro clustered_share_limit(hits, trials, side) as list_transform(
+-- A ratio of sums over experiments, with its standard error clustered by experiment, from the sums of its two terms,
+-- of their squares and of their product.
+create macro ratio_of_sums(top, bottom, top_squares, products, bottom_squares, clusters) as list_transform(
     [
         {
-            'share': safe_divide(sum(hits), sum(trials)),
-            'error': clustered_error(hits, trials),
-            'clusters': count(*) filter (where trials != 0)
+            'ratio': safe_divide(top, bottom), 'size': abs(bottom), 'clusters': clusters,
+            'top_squares': top_squares, 'products': products, 'bottom_squares': bottom_squares
         }
     ],
+    lambda sums: {
+        'ratio': sums.ratio,
+        'clusters': sums.clusters,
+        'error': sqrt(
+            greatest(sums.top_squares - 2 * sums.ratio * sums.products + pow(sums.ratio, 2) * sums.bottom_squares, 0)
+            * sums.clusters / nullif(sums.clusters - 1, 0)
+        ) / nullif(sums.size, 0)
+    }
+)[1];
+
+-- Aggregate, over one row per experiment: ratio_of_sums for sum(top) / sum(bottom).
+create macro clustered_ratio(top, bottom) as ratio_of_sums(
+    total(top), total(bottom), total(pow(top, 2)), total(cast(top as double) * bottom), total(pow(bottom, 2)),
+    count(*) filter (where bottom != 0)
+);
+
+-- Aggregate: as clustered_ratio but quicker, for counts and halves, which a plain sum adds exactly.
+create macro clustered_counts(top, bottom) as ratio_of_sums(
+    sum(top), sum(bottom), sum(pow(top, 2)), sum(cast(top as double) * bottom), sum(pow(bottom, 2)),
+    count(*) filter (where bottom != 0)
+);
+
+-- Aggregate, over one row per experiment: the standard error of sum(top) / sum(bottom), clustered by experiment.
+create macro clustered_error(top, bottom) as struct_extract(clustered_ratio(top, bottom), 'error');
+
+-- Aggregate, over one row per experiment: one end (side -1 or 1) of the 95% interval for sum(top) / sum(bottom).
+create macro clustered_limit(top, bottom, side) as list_transform(
+    [clustered_ratio(top, bottom)], lambda it: it.ratio + side * skewed_t_95(it.clusters) * it.error
+)[1];
+
+-- One end (side -1 or 1) of the 95% interval for a share, from its ratio_of_sums. It is Wilson's interval at the number
+-- of independent trials that would be as precise, so it stays within 0 and 1 and has a width even with no hits.
+create macro share_limit(clustered, side) as list_transform(
+    [clustered],
     lambda it: wilson_limit(
-        it.share,
-        case when it.error > 1e-9 then it.share * (1 - it.share) / pow(it.error, 2) else it.clusters end,
+        it.ratio,
+        case when it.error > 1e-9 then it.ratio * (1 - it.ratio) / pow(it.error, 2) else it.clusters end,
         side * t_95(it.clusters - 1)
     )
 )[1];
@@ -66,8 +92,3 @@ create macro between_deciles(deciles, p) as list_transform(
     lambda tenths: deciles[cast(floor(tenths) as integer)] * (1 - tenths % 1)
     + deciles[cast(ceil(tenths) as integer)] * (tenths % 1)
 )[1];
-
--- Half of how many more of some numbers lie above a point than below it.
-create macro excess_over(numbers, point) as coalesce(
-    list_sum(list_transform(numbers, lambda number: sign(number - point))) / 2, 0
-);

@@ -1,7 +1,7 @@
 -- Aggregate: the mean over all the units of disjoint groups.
 create macro pooled_mean(units, mean) as case
     when count(*) = 1 then any_value(mean)
-    else sum(units * mean) / sum(units)
+    else total(units * mean) / sum(units)
 end;
 
 -- Aggregate: the sample covariance of x and y over all the units of disjoint groups; a variance if x is y.
@@ -10,8 +10,8 @@ create macro pooled_covariance(units, mean_x, mean_y, covariance) as case
     when count(*) = 1 then any_value(covariance)
     when count(covariance) filter (where units > 1) = count(*) filter (where units > 1)
         then (
-            sum((units - 1) * coalesce(covariance, 0))
-            + (sum(units * mean_x * mean_y) - sum(units * mean_x) * sum(units * mean_y) / sum(units))
+            total((units - 1) * coalesce(covariance, 0))
+            + (total(units * mean_x * mean_y) - total(units * mean_x) * total(units * mean_y) / sum(units))
         ) / (sum(units) - 1)
 end;
 
@@ -24,10 +24,11 @@ create macro ratio_variance(ratio, variance, denominator_mean, denominator_varia
 create macro mean_of_rest(units, mean, part_units, part_mean) as (units * mean - part_units * part_mean)
 / (units - part_units);
 
--- The squared standard error of a mean, without bias. A NULL variance means that it is a conversion rate.
-create macro mean_noise(units, mean, variance) as coalesce(
-    variance / units, mean * (1 - mean) / greatest(units - 1, 1)
-);
+-- The squared standard error of an estimate, without bias.
+create macro mean_noise(family, units, estimate, variance) as case
+    when family = 'count' then estimate * (1 - estimate) / greatest(units - 1, 1)
+    else variance / units
+end;
 
 -- A mean pulled towards an average by a prior that is worth `concentration` units.
 create macro shrunk_mean(mean, units, average, concentration) as (units * mean + concentration * average)

@@ -1,4 +1,4 @@
--- A planned test's sizes and its lift. Give the lift to get the units, the mean units an arm to get the detectable
+-- A planned test's sizes and its lift. Give the lift to get the units, the mean units per arm to get the detectable
 -- lift, or both to get the power. A NULL variance means a conversion rate. `inflation` is a sequential design's.
 create macro plan_sizes(
     baseline, variance, planned_lift, planned_units, arms, control_share,

@@ -10,18 +10,15 @@ create macro steady_rate_error(rate, units, pooled) as list_transform(
     lambda steady: sqrt(steady * (1 - steady) / units)
 )[1];
 
--- The standard errors that the prior's likelihood gives an experiment's arms. With NULL variances the means are
--- conversion rates. An arm whose units all have one value borrows the largest variance.
-create macro steady_errors(units, means, variances) as list_transform(
-    [(list_dot_product(units, means) + 0.5) / (list_sum(units) + 1)],
-    lambda pooled: list_transform(
-        generate_series(1, len(units)),
-        lambda place: coalesce(
-            sqrt(coalesce(nullif(variances[place], 0), list_max(variances)) / units[place]),
-            steady_rate_error(means[place], units[place], pooled)
-        )
-    )
-)[1];
+-- The standard error that the prior's likelihood gives an arm. With a NULL variance the mean is a conversion rate.
+-- An arm whose units all have one value borrows the largest variance in its experiment.
+create macro steady_error(units, mean, variance, largest_variance, pooled_rate) as case
+    when variance is null then steady_rate_error(mean, units, pooled_rate)
+    else sqrt(coalesce(nullif(variance, 0), largest_variance) / units)
+end;
+
+-- What a lift multiplies the metric by, with a floor so that it has a logarithm.
+create macro growth(direction, lift) as greatest(1 + direction * lift, 0.01);
 
 -- The lift that a sum of ln(1 + lift) comes to; NULL where that is too large for a double.
 create macro compounded(log_total) as case when log_total < 700 then exp(log_total) - 1 end;

@@ -1,5 +1,5 @@
 -- What to promise for a new experiment, from each arm's units, mean and variance (of one unit; NULLs for
--- conversions), as lists with the control first. One row an arm other than the control, as in arm_estimates.
+-- conversions), as lists with the control first. One row per arm other than the control, as in arm_estimates.
 -- Name the metric if the history has several, and the kind of test if it has kinds. It needs a prior.
 -- from promise_means([5000, 5000], [10.2, 10.9], [80, 85], for_metric := 'revenue')
 create macro promise_means(
@@ -36,14 +36,26 @@ checked as (
     from matching
 ),
 
+listed as (
+    select
+        direction,
+        unnest(generate_series(1, len(units))) as arm,
+        unnest(cast(units as double[])) as arm_units,
+        unnest(cast(means as double[])) as arm_mean,
+        unnest(cast(variances as double[])) as arm_variance
+    from checked
+),
+
 given as (
     select
-        unnest(generate_series(1, len(units))) as arm,
-        unnest(means) * direction as mean,
-        unnest(steady_errors(cast(units as double[]), cast(means as double[]), cast(variances as double[])))
-            as standard_error,
-        unnest(units) / list_sum(units) as traffic
-    from checked
+        arm,
+        arm_mean * direction as mean,
+        steady_error(
+            arm_units, arm_mean, arm_variance, max(arm_variance) over (),
+            (sum(arm_units * arm_mean) over () + 0.5) / (sum(arm_units) over () + 1)
+        ) as standard_error,
+        arm_units / sum(arm_units) over () as traffic
+    from listed
 ),
 
 scaled as (
@@ -74,13 +86,10 @@ cells as (
         shared is null and is_gridded as is_alone,
         prior_stretch(shape.size, typical_baseline, elasticity) as stretch,
         case when has_control and arm > 1 then centre * stretch else 0 end as prior_mean,
-        pow(spread * stretch, 2)
-        * case
-            when has_control then case
+        pow(spread * stretch, 2) * case
+            when not has_control then 0.5
             when arm = 1 then coalesce(shared, 0)
             else 1 - coalesce(shared, 0)
-        end
-            else 0.5
         end as prior_variance,
         1 / (noise + prior_variance) as precision,
         noise * precision as pull
@@ -131,7 +140,7 @@ grid_cells as (
 grid_arms as (
     select
         arm, node,
-        log_sum_exp(list(log_density)) as log_arm,
+        log_sum_exp(list(log_density order by component)) as log_arm,
         sum(log_arm) over (partition by node) - node * node / 2 + ln(0.4 / any_value(fineness) / sqrt(2 * pi()))
             as log_node
     from grid_cells
@@ -161,13 +170,15 @@ independent as (
     group by arm, component, peak, y, pull, prior_mean, prior_variance, control_noise
 ),
 
+all_parts as (
+    from linked
+    union all by name
+    from independent
+),
+
 parts as materialized (
-    select *, exp(log_weight - log_sum_exp(list(log_weight) over (partition by arm))) as weight
-    from (
-        from linked
-        union all by name
-        from independent
-    )
+    select *, exp(log_weight - log_sum_exp(list_sort(list(log_weight) over (partition by arm)))) as weight
+    from all_parts
     where arm > 1 or not has_control
 ),
 
@@ -181,7 +192,7 @@ posteriors as materialized (
             else 0
         end) as prob_better,
         lift_interval(
-            list(struct_pack(weight, gap, reference, gap_variance, covariance, reference_variance))
+            list(struct_pack(weight, gap, reference, gap_variance, covariance, reference_variance) order by weight)
             filter (where weight > 1e-7)
         ) as ends
     from parts

@@ -94,6 +94,31 @@ def test_the_macro_repeats_arm_estimates_without_python(source, request):
         assert [macro[name] for name in names] == pytest.approx([stored[name] for name in names], abs=2e-4)
 
 
+@pytest.mark.parametrize("has_control", [True, False])
+def test_the_macro_and_the_command_agree_at_tiny_counts(built_once, demo, tmp_path, has_control):
+    random = np.random.default_rng(4)
+    cases = [(random.integers(2, 10 ** random.integers(1, 4), arms), random.random()) for arms in [2, 3, 5] * 8]
+    cases = [
+        (units.tolist(), np.minimum(random.poisson(9 * size, len(units)), units).tolist()) for units, size in cases
+    ]
+    cases += [([300, 300], [0, 0]), ([300, 300], [0, 9]), ([5, 5], [5, 5]), ([300, 300], [4, 0]), ([300, 300], [5, 0])]
+    export = "experiment,arm,units,conversions\n" + "".join(
+        f"{case:02},{'control' if has_control and not arm else arm},{units},{hits}\n"
+        for case, arms in enumerate(cases)
+        for arm, (units, hits) in enumerate(zip(*arms, strict=True))
+    )
+    printed = promise(tmp_path, export, "--history", built_once("demo", "demo"))
+    printed.sort(key=lambda row: (row["experiment"], row["arm"]))
+    call = "from promise({}, {}, for_metric := 'conversion', has_control := {})"
+    stored = [row for case in cases for row in fetch(demo.sql(call.format(*case, has_control)))]
+    assert len(stored) > 40
+    for ours, macro in zip(printed, stored, strict=True):
+        names = ["observed_lift", *PROMISE]
+        assert [ours[name] for name in names] == pytest.approx([macro[name] for name in names], rel=2e-3, abs=2e-4), (
+            ours
+        )
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [

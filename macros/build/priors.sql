@@ -1,8 +1,7 @@
--- What an arm with this true mean records, given a standard normal draw. With a NULL variance it is a count of
--- conversions over its units, given the binomial's skew by one Cornish-Fisher term.
-create macro noisy_mean(mean, units, variance, noise) as coalesce(
-    mean + noise * sqrt(variance / units),
-    least(
+-- What an arm with this true mean records, given a standard normal draw. A count is given the binomial's skew by one
+-- Cornish-Fisher term.
+create macro noisy_mean(family, mean, units, variance, noise) as case
+    when family = 'count' then least(
         greatest(
             round(
                 units * mean + noise * sqrt(units * greatest(mean * (1 - mean), 0))
@@ -12,4 +11,5 @@ create macro noisy_mean(mean, units, variance, noise) as coalesce(
         ),
         units
     ) / units
-);
+    else mean + noise * sqrt(variance / units)
+end;

@@ -62,7 +62,7 @@ class Number(click.types.FloatParamType):
 @click.option("--baseline", type=Number(), help="The control's conversion rate, as 0.05 or 5%; with --sd, its mean.")
 @click.option("--sd", type=Number(0), help="For a mean: the standard deviation of one unit.")
 @click.option("--lift", type=Number(-100, 100, is_lift=True), help="The relative lift to detect, as 0.05 or 5%.")
-@click.option("--units", type=click.IntRange(2, 10**12), help="The units an arm that you have, on average.")
+@click.option("--units", type=click.IntRange(2, 10**12), help="The units per arm that you have, on average.")
 @click.option("--lower-is-better", is_flag=True, help="Plan for a fall, as a negative --lift does.")
 @click.option("--alpha", type=Number(0.0001, 0.3), default=0.05, help="The false positive rate, over all arms.")
 @click.option("--power", type=Number(0.5, 0.999), default=0.8, help="The chance of detecting the lift.")

@@ -7,9 +7,8 @@ always meets the same audit first. The other models run side by side.
 import logging
 import os
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import closing
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 
@@ -47,17 +46,19 @@ class Execution:
                 self.run(name, self.database.connection)
                 on_done(name)
         # A checkpoint compresses what is stored so far.
-        self.database.execute("checkpoint results; set threads = 1")
-        with closing(self._run_side_by_side(plan)) as names:
-            for name in names:
-                on_done(name)
+        self.database.execute("checkpoint results")
+        if not plan.keys() <= self.outcomes.keys():
+            self._run_side_by_side(plan, on_done)
 
-    def _run_side_by_side(self, plan: Plan) -> Generator[str, None, None]:
-        """Yields each model that is not yet built, once it is."""
+    def _run_side_by_side(self, plan: Plan, on_done: Callable[[str], None]) -> None:
+        cores = os.cpu_count() or 1
+        workers = min(cores, MOST_WORKERS)
+        # A worker runs its own model, so DuckDB's threads are for the cores that are left. No result depends on them.
+        self.database.execute(f"set threads = {cores - workers + 1}")
         sorter = TopologicalSorter({n: plan[n] - set(self.outcomes) for n in plan if n not in self.outcomes})
         sorter.prepare()
         running: dict[Future[None], tuple[str, duckdb.DuckDBPyConnection]] = {}
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_WORKERS)) as pool:
+        with ThreadPoolExecutor(workers) as pool:
             try:
                 while sorter.is_active():
                     for name in sorter.get_ready():
@@ -67,7 +68,7 @@ class Execution:
                         name, cursor = running.pop(future)
                         cursor.close()
                         future.result()
-                        yield name
+                        on_done(name)
                         sorter.done(name)
             finally:
                 pool.shutdown(wait=False, cancel_futures=True)

@@ -2,7 +2,7 @@
 
 import difflib
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
@@ -15,30 +15,25 @@ Plan = dict[str, set[str]]
 """Models in an order in which they can be built, each with those that must finish before it."""
 
 DEFAULTS = "defaults"
+NOT_MODELS = {"inputs", "reading", "queries"}
+"""The folders of sql/ that are not loaded whole: the adapters, and queries that Python runs itself."""
 
 
 class Graph:
     """Overlift's models and an analyst's own, rendered with `variables` when first asked for.
 
     Each folder in sql/inputs is the adapter of one shape of input. The graph has the models of `adapter`, and those
-    of sql/inputs/defaults that it lacks. A ref to a key of `stand_ins` reads that key's value instead.
+    of sql/inputs/defaults that it lacks.
     """
 
-    def __init__(
-        self,
-        adapter: str = DEFAULTS,
-        own_models: Path | None = None,
-        stand_ins: Mapping[str, str] | None = None,
-        **variables: Any,
-    ) -> None:
+    def __init__(self, adapter: str = DEFAULTS, own_models: Path | None = None, **variables: Any) -> None:
         self._jinja = templates.environment(ref=self._ref, refs_in=self._refs_in, names_in=self._names_in, **variables)
-        self._stand_ins = stand_ins or {}
         self._files: dict[str, tuple[Path, str]] = {}
         self._models: dict[str, Model] = {}
         self._refs: list[str] = []
         for folder in (DEFAULTS, adapter):
             self._files |= _find(templates.SQL, f"inputs/{folder}", "sql")
-        for folder in sorted({each.name for each in templates.SQL.iterdir()} - {"inputs", "reading"}):
+        for folder in sorted({each.name for each in templates.SQL.iterdir()} - NOT_MODELS):
             self._add(_find(templates.SQL, folder, "sql"))
         if own_models:
             if not own_models.is_dir():
@@ -117,13 +112,13 @@ class Graph:
     def _render(self, file: Path, path: str) -> Model:
         self._refs = []
         try:
-            text = self._jinja.from_string(file.read_text("utf-8-sig")).render()
+            text = templates.from_file(self._jinja, file).render()
         except Exception as error:  # A template can raise whatever its expressions do.
             raise Refusal(f"{path}: {error}") from error
         return Model.parse(file.stem, path, text, list(dict.fromkeys(self._refs)))
 
     def _ref(self, name: str) -> str:
-        file, path = self._locate(self._stand_ins.get(name, name))
+        file, path = self._locate(name)
         self._refs.append(file.stem)
         return file.stem if path.startswith("sql/") else templates.identifier(file.stem)
 

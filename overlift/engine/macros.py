@@ -43,8 +43,7 @@ def read_macros() -> dict[str, Macro]:
     found = {}
     for file in sorted(templates.MACROS.rglob("*.sql")):
         path = f"macros/{file.relative_to(templates.MACROS).as_posix()}"
-        text = file.read_text("utf-8")
-        parts = _START.split(jinja.from_string(text).render() if "{%" in text or "{{" in text else text)
+        parts = _START.split(templates.from_file(jinja, file).render())
         for comment, name, definition in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
             if name in found:
                 raise Refusal(f"{path}: there is already a macro named {name}.")

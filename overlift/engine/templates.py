@@ -39,7 +39,14 @@ def environment(**variables: Any) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=jinja2.FileSystemBytecodeCache(),
     )
     jinja.filters.update(identifier=identifier, literal=literal)
     jinja.globals.update(variables, normal_quantile=NormalDist().inv_cdf)
     return jinja
+
+
+def from_file(jinja: jinja2.Environment, file: Path) -> jinja2.Template:
+    """Compiling every template takes as long as a small build, so Jinja caches what it compiles."""
+    loader = jinja2.FunctionLoader(lambda _: (file.read_text("utf-8-sig"), str(file), None))
+    return loader.load(jinja, file.name, jinja.make_globals(None))

@@ -14,7 +14,7 @@ from overlift.errors import Refusal
 
 @dataclass(frozen=True)
 class Examples:
-    """One entry a row of the `headline_examples` table."""
+    """One entry per row of the `headline_examples` table."""
 
     headlines: NDArray[np.object_]
     contests: NDArray[np.int64]

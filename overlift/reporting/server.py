@@ -12,7 +12,6 @@ from fastapi import Depends, FastAPI, HTTPException, Query, Request
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 
-from overlift import udfs
 from overlift.engine import templates
 from overlift.engine.tables import Row, Tables, fetch, read_tables
 from overlift.errors import Refusal
@@ -20,7 +19,6 @@ from overlift.runs.run import open_run
 from overlift.settings import Settings
 
 HOST = "127.0.0.1"
-_HERE = Path(__file__).parent
 _FRESH = {"Cache-Control": "no-cache"}
 
 Whole = Annotated[int, Query(ge=0, lt=2**63)]
@@ -67,13 +65,9 @@ def make_app(folder: Path) -> FastAPI:
     ) -> Row:
         """The experiments whose id, arms or headlines hold every word of `q`, or the one with an id."""
         with read_tables(folder) as tables:
-            wanted = {
-                "metric": _metric(tables, metric),
-                "experiment": experiment,
-                "words": (q or "").split() or [""],
-            }
-            search = (_HERE / "search.sql").read_text("utf-8")
-            found = tables.connection.sql(search, params=wanted | {"limit": limit, "offset": offset})
+            search = (templates.SQL / "queries" / "search.sql").read_text("utf-8")
+            words = (q or "").split() or [""]
+            found = tables.connection.sql(search, params=[_metric(tables, metric), experiment, words, limit, offset])
             return {"experiments": fetch(found)}
 
     @app.get("/sample")
@@ -104,16 +98,10 @@ def _sample(tables: Tables, metric: str, index: int, seed: int) -> Row:
     lineup = lineups.filter(column("index") == constant(index)).to_arrow_table()
     if not lineup:
         raise HTTPException(404, f"There is no index {index}: {metric} has {len(lineups)} experiments, from 0.")
-    query = templates.environment(settings=Settings(seed=seed)).from_string((_HERE / "sample.sql").read_text("utf-8"))
-    with open_run(Settings()) as run:
-        dealer = run.database.connection
-        udfs.register(dealer)
-        run.database.make_macros_for(query.render())
-        dealer.register("lineup", lineup)
-        dealer.register("rules", tables.connection.table("replay_rules").to_arrow_table())
-        (dealt,) = fetch(dealer.sql(query.render()))
+    stored = {"replay_lineups": lineup, "replay_rules": tables.connection.table("replay_rules").to_arrow_table()}
+    with open_run(Settings(seed=seed)) as run:
+        for name, rows in stored.items():
+            run.supply(name, run.database.connection.from_arrow(rows))
+        (dealt,) = run.rows("sample")
     about: Row = lineup.select(["index", "experiment", "metric", "has_control", "flags"]).to_pylist()[0]
-    recorded = tables.run
-    return (
-        about | {"seed": seed, "is_simulated": recorded["is_simulated"], "attribution": recorded["attribution"]} | dealt
-    )
+    return about | {"seed": seed} | {name: tables.run[name] for name in ("is_simulated", "attribution")} | dealt

@@ -29,7 +29,7 @@ class Contents:
 
     @classmethod
     def read(cls, history: duckdb.DuckDBPyConnection) -> "Contents":
-        objects = history.execute((SQL / "meta" / "stored_objects.sql").read_text("utf-8")).fetchall()
+        objects = history.execute((SQL / "queries" / "stored_objects.sql").read_text("utf-8")).fetchall()
         return cls(
             ours=[Stored(*stored) for *stored, is_ours in objects if is_ours],
             theirs=[Stored(*stored) for *stored, is_ours in objects if not is_ours],

@@ -12,10 +12,11 @@ from overlift.engine.templates import literal
 from overlift.errors import Refusal
 from overlift.runs.run import open_run
 from overlift.settings import Settings
-from overlift.stats.hybrid import Winner
 from overlift.text import wording
 from overlift.text.output import printable
 
+STAND_INS = {"metrics": "matched_metrics", "priors": "borrowed_priors"}
+"""A new experiment takes its priors, and which way is better, from the history. The rest is as in any build."""
 PROMISE = ("promised_lift", "promised_low", "promised_high")
 SHOWN = (
     "experiment",
@@ -27,7 +28,6 @@ SHOWN = (
     "prob_better",
     "method",
     "caution",
-    "sentence",
 )
 
 
@@ -42,28 +42,19 @@ def promise(export: Sequence[Any], history: Path | None, history_metric: str | N
     rows = _rows(export, history, history_metric, settings)
     if not rows:
         raise Refusal("The export has no experiment with two arms to compare, each with two units and a variance.")
-    for row in rows:
-        row["method"] = "observed" if row["prob_better"] is None else "overlift"
-        if (winner := row["winner"]) and min(winner["errors"]) > 0:
-            signed = Winner(**winner).hybrid()
-            lift, *ends = (None if value is None else row["direction"] * value for value in signed)
-            row |= dict(zip(PROMISE, [lift, *ends[:: row["direction"]]], strict=True), method="hybrid")
-        row["sentence"] = _sentence(row, is_simulated)
-    return [{name: row[name] for name in SHOWN} for row in rows]
+    return [{name: row[name] for name in SHOWN} | {"sentence": _sentence(row, is_simulated)} for row in rows]
 
 
 def _rows(export: Sequence[Any], history: Path | None, history_metric: str | None, settings: Settings) -> list[Row]:
     with open_run(settings, history_metric=history_metric) as run:
         run.read(export)
-        connection = run.database.connection
         if history:
             file = history if history.is_file() else history / DATABASE
-            connection.execute(f"attach {literal(file)} as history (type duckdb, read_only)")
-            run.supply("known_metrics", connection.table("history.metrics"))
-            run.supply("priors", connection.table("history.priors"))
-        else:
-            run.supply("priors", connection.sql(run.graph["no_priors"].sql))
-        run.graph["lineups"].kind = "view"
+            run.database.execute(f"attach {literal(file)} as history (type duckdb, read_only)")
+            for table in STAND_INS:
+                run.supply(f"history_{table}", run.database.connection.table(f"history.{table}"))
+        for name, stand_in in STAND_INS.items():
+            run.supply(name, run.table(stand_in))
         rows = run.rows("new_promises")
         given = {row["experiment"] for row in run.rows("screened_experiments")}
     if rows and (skipped := given - {row["experiment"] for row in rows}):

@@ -51,7 +51,7 @@ class Run:
         return Execution(self.database, self.graph)
 
     def supply(self, name: str, rows: duckdb.DuckDBPyRelation) -> None:
-        """Let `rows` stand in for a model, so that nothing upstream of it is built."""
+        """Let `rows` stand in for a model, from now on. Nothing upstream of it is then built."""
         rows.create_view(name)
         self.execution.outcomes[name] = Outcome()
 

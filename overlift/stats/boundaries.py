@@ -127,7 +127,7 @@ def _steps(t: Floats) -> list[_Step]:
 
 
 def _panels(low: float, high: float, count: int) -> tuple[Floats, Floats]:
-    """Quadrature nodes, a row a panel, and one panel's weights."""
+    """Quadrature nodes, a row per panel, and one panel's weights."""
     half = (high - low) / (2 * count)
     return low + half * (np.arange(1, 2 * count, 2)[:, None] + _NODES), half * _WEIGHTS
 

@@ -33,7 +33,7 @@ class Arms:
 
 
 def split(arms: Arms, sample: Numbers, replicates: int = 1) -> Numbers:
-    """The total of a random `sample` of each arm's units: a row a replicate, a column an arm."""
+    """The total of a random `sample` of each arm's units: a row per replicate, a column per arm."""
     is_count = np.isnan(arms.variances)
     if is_count.all():
         return hypergeometric.draw(arms.keys, arms.units, arms.totals, sample, replicates)
@@ -47,15 +47,33 @@ def split(arms: Arms, sample: Numbers, replicates: int = 1) -> Numbers:
 
 
 def running_totals(arms: Arms, marks: NDArray[np.integer]) -> Numbers:
-    """Shuffle each arm, and total its first units * mark // marks[-1] units: a row an arm, a column a mark."""
+    """Shuffle each arm, and total its first units * mark // marks[-1] units: a row per arm, a column per mark."""
     cuts = arms.units.astype(np.int64)[:, None] * marks // marks[-1]
-    # Placing costs a draw a conversion, and halving a dearer one a mark.
+    # Placing costs a draw per conversion, and halving a dearer one a mark.
     is_sparse = np.isnan(arms.variances) & (arms.totals <= np.minimum(20 * len(marks), arms.units / 4))
     totals = np.empty(cuts.shape)
     for method, which in ((_place, is_sparse), (_halve, ~is_sparse)):
         if which.any():
             totals[which] = method(arms[which], cuts[which])
     return totals
+
+
+def best_parts(arms: Arms, counts: NDArray[np.integer], directions: Numbers) -> tuple[Numbers, Numbers]:
+    """Deal each arm into each of `counts` equal parts: the units and the mean of the best, a row per arm.
+
+    One shuffle serves every count. The parts are alike, so the first of any that tie is as good as a random one.
+    """
+    whole = np.lcm.reduce(counts, dtype=np.int64)
+    ends = [np.arange(1, parts + 1) * (whole // parts) for parts in counts]
+    marks = np.unique(np.concatenate(ends))
+    totals, cuts = running_totals(arms, marks), arms.units.astype(np.int64)[:, None] * marks // whole
+    best_units, best_means = np.empty((2, len(totals), len(counts)))
+    for column, own_ends in enumerate(ends):
+        units, sums = (np.diff(each[:, marks.searchsorted(own_ends)], prepend=0) for each in (cuts, totals))
+        means = sums / units
+        best = np.arange(len(means)), (directions[:, None] * means).argmax(axis=1)
+        best_units[:, column], best_means[:, column] = units[best], means[best]
+    return best_units, best_means
 
 
 def _place(arms: Arms, cuts: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -70,7 +88,7 @@ def _place(arms: Arms, cuts: NDArray[np.int64]) -> NDArray[np.int64]:
     places += np.repeat(first_unit.astype(narrowest), hits)
     line = np.concatenate([2 * places + 1, (2 * (first_unit[:, None] + cuts)).astype(narrowest).ravel()])
     for attempt in count(1):
-        line.sort()
+        line.sort(kind="stable" if attempt > 1 else None)  # That is quicker where few are out of place.
         clashes = np.flatnonzero(line[1:] == line[:-1])
         clashes = clashes[line[clashes] % 2 == 1]
         if not len(clashes):

@@ -27,12 +27,13 @@ def fisher_p(units: Numbers, successes: Numbers, sample: Numbers, drawn: Numbers
     observed = np.exp(log_chance(units, successes, sample, drawn, np.zeros_like(drawn))) * (1 + 1e-7)
     chance, whole, tails = np.ones_like(drawn), np.zeros_like(drawn), np.zeros_like(drawn)
     count = 0
-    # Chances are in multiples of that of an empty cell. Stop once no row's next term matters.
-    while (chance > 1e-12 * tails).any():
+    # Chances are in multiples of that of an empty cell. A row stops once its next term does not matter.
+    while (chance > 0).any():
         whole += chance
         tails += chance * (chance <= observed)
         chance *= (successes - count) * (sample - count) / (count + 1)
         chance /= units - successes - sample + count + 1
+        chance *= chance > 1e-12 * tails
         count += 1
     return tails / whole
 

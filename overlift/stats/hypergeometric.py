@@ -28,7 +28,7 @@ _STIRLING_REST = np.array(
 
 
 def draw(keys: Keys, units: Counts, successes: Counts, sample: Counts, replicates: int = 1) -> Counts:
-    """The successes in a random `sample` of `units`: a row a replicate, a column a key."""
+    """The successes in a random `sample` of `units`: a row per replicate, a column per key."""
     # By symmetry, count the rarer outcome in the smaller part.
     rare, small = np.minimum(successes, units - successes), np.minimum(sample, units - sample)
     fewer, more = np.minimum(rare, small), np.maximum(rare, small)

@@ -93,7 +93,7 @@ class Independent:
         self.log_evidence: Floats = total + np.log(step / np.sqrt(2 * np.pi))
 
     def parts(self, weight: Floats) -> Parts:
-        """One part an arm and component, which matches the control's first two moments on the grid."""
+        """One part per arm and component, which matches the control's first two moments on the grid."""
         block = self.block
         others = self.node_weight[:, None] / self.arm_density
         powers = self.grid[:, None, None] ** np.arange(3)[:, None, None, None]

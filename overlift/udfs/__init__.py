@@ -13,6 +13,7 @@ from duckdb.func import FunctionNullHandling, PythonUDFType
 from numpy.typing import NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Column = pa.ChunkedArray
 
 _declared: dict[str, tuple[Callable[..., Any], list[str], str]] = {}
 
@@ -49,10 +50,12 @@ def register(connection: duckdb.DuckDBPyConnection) -> None:
 def values(column: pa.ChunkedArray | pa.Array) -> NDArray[Any]:
     """A column as a NumPy array; a NULL number becomes NaN."""
     array = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    if pa.types.is_boolean(array.type):
+        return np.from_dlpack(array.cast(pa.uint8())).view(bool)
     if not (pa.types.is_floating(array.type) or pa.types.is_integer(array.type)):
         return np.asarray(array)
     if array.null_count:
-        array = pc.coalesce(array, as_column(np.full(len(array), np.nan)))
+        array = pc.coalesce(array, pa.Array.from_dlpack(np.full(len(array), np.nan)))
     return np.from_dlpack(array)
 
 
@@ -63,16 +66,22 @@ def ragged(column: pa.ChunkedArray) -> tuple[NDArray[Any], NDArray[np.int64]]:
 
 
 def as_column(numbers: NDArray[Any]) -> pa.Array:
-    return pa.Array.from_dlpack(np.ascontiguousarray(numbers))
-
-
-def nullable(numbers: NDArray[Any]) -> pa.Array:
     """An Arrow column in which NaN is NULL, because DuckDB ranks NaN above every number."""
-    column = as_column(numbers)
-    return pc.if_else(pc.is_nan(column), pa.nulls(len(column), column.type), column)
+    if numbers.dtype == bool:
+        return as_column(numbers.view(np.uint8)).cast(pa.bool_())
+    # NumPy calls a single number contiguous whatever its stride, and Arrow does not.
+    column = pa.Array.from_dlpack(np.ravel(numbers) if len(numbers) > 1 else np.array(numbers))
+    if numbers.dtype.kind != "f" or not np.isnan(numbers).any():
+        return column
+    is_valid = pc.equal(column, column).buffers()[1]
+    return pa.Array.from_buffers(column.type, len(column), [is_valid, column.buffers()[1]])
 
 
-def as_lists(items: NDArray[Any] | pa.Array, lengths: NDArray[np.int64]) -> pa.ListArray:
+def as_structs(columns: dict[str, NDArray[Any]]) -> pa.StructArray:
+    return pa.StructArray.from_arrays(list(map(as_column, columns.values())), list(columns))
+
+
+def as_lists(items: NDArray[Any] | pa.Array, sizes: NDArray[np.int64]) -> pa.ListArray:
     """The reverse of `ragged`."""
-    offsets = as_column(np.r_[0, np.cumsum(lengths)].astype(np.int32))
+    offsets = as_column(np.r_[0, np.cumsum(sizes)].astype(np.int32))
     return pa.ListArray.from_arrays(offsets, items if isinstance(items, pa.Array) else as_column(items))

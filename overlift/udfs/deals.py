@@ -1,57 +1,66 @@
-"""Dealing, for SQL. A NULL variance marks a count of conversions."""
+"""Dealing, for SQL. Here a count has no variance: models pass `given_variance(family, variance)`."""
 
 import numpy as np
 import pyarrow as pa
 
-from overlift.stats import deals, keyed
-from overlift.udfs import as_column, as_lists, ragged, udf, values
+from overlift.stats import deals, keyed, winners
+from overlift.udfs import Column, as_lists, as_structs, ragged, udf, values
+
+ARM = ["ubigint", "ubigint", "double", "double", "double"]
+"""Its key, the purpose of the draw, and its units, mean and variance."""
+_LINEUP = "struct(position integer, key ubigint, is_control boolean, units double, estimate double, variance double)[]"
+_OF_PARTS = [
+    *(f"{part}_{name}" for part in ("selected", "held_out") for name in ("estimate", "control_estimate", "average")),
+    *("selected_units", "selected_control_units", "selected_total_units"),
+]
+
+
+@udf([*ARM, "double", "integer"], "double[]")
+def split_arm(
+    key: Column, purpose: Column, units: Column, mean: Column, variance: Column, selected: Column, replicates: Column
+) -> pa.ListArray:
+    """The total of a random `selected` of an arm's units, `replicates` times (the same in every row)."""
+    totals = deals.split(_arms(key, purpose, units, mean, variance), values(selected), replicates[0].as_py()).T
+    return as_lists(totals.ravel(), np.full(*totals.shape))
 
 
 @udf(
-    ["ubigint[]", "ubigint", "double[]", "double[]", "double[]", "double[]", "integer"],
-    "struct(replicate integer, selected_means double[], held_out_means double[], luck ubigint)[]",
+    [_LINEUP, "double[]", "ubigint", "bigint", "integer"],
+    f"struct(replicate integer, position integer, wins_again boolean, {', '.join(f'{n} double' for n in _OF_PARTS)})[]",
 )
-def split_arms(
-    keys: pa.ChunkedArray,
-    purpose: pa.ChunkedArray,
-    units: pa.ChunkedArray,
-    means: pa.ChunkedArray,
-    variances: pa.ChunkedArray,
-    selected_units: pa.ChunkedArray,
-    replicates: pa.ChunkedArray,
+def deal_winners(
+    lineups: Column, selected: Column, purpose: Column, direction: Column, replicates: Column
 ) -> pa.ListArray:
-    """Split all the arms of an experiment in two, `replicates` times (the same in every row)."""
-    given_keys, sizes = ragged(keys)
-    arm_keys = keyed.subkeys(given_keys, np.repeat(values(purpose), sizes))
-    arms = deals.Arms.of(arm_keys, ragged(units)[0], ragged(means)[0], ragged(variances)[0])
-    sample, count = ragged(selected_units)[0], replicates[0].as_py()
-    selected = deals.split(arms, sample, count)
-    # Arrow wants an experiment's replicates together, and within each replicate its arms.
-    starts = np.cumsum(sizes) - sizes
-    first = np.repeat(starts, sizes)
-    places = first * (count - 1) + np.arange(len(first)) + np.repeat(sizes, sizes) * np.arange(count)[:, None]
-    parts = np.empty((2, selected.size))
-    parts[0][places] = selected / sample
-    parts[1][places] = (arms.totals - selected) / (arms.units - sample)
-    columns = {
-        "replicate": as_column(np.tile(np.arange(1, count + 1, dtype=np.int32), len(sizes))),
-        "selected_means": as_lists(parts[0], np.repeat(sizes, count)),
-        "held_out_means": as_lists(parts[1], np.repeat(sizes, count)),
-        "luck": as_column(keyed.subkeys(~arm_keys[starts, None], np.arange(count)).ravel()),
-    }
-    return as_lists(pa.StructArray.from_arrays(columns.values(), list(columns)), np.full(len(sizes), count))
+    """Split a lineup's arms as `split_arm` does, and give each replicate's winner, control and totals on both parts."""
+    _, key, is_control, *moments = map(values, lineups.combine_chunks().flatten().flatten())
+    (sample, sizes), count = ragged(selected), replicates[0].as_py()
+    arms = deals.Arms.of(keyed.subkeys(key, np.repeat(values(purpose), sizes)), *moments)
+    has_control = is_control[np.cumsum(sizes) - sizes]
+    found = winners.deal_winners(arms, sample, sizes, has_control, values(direction), count)
+    columns = {"replicate": np.tile(np.arange(1, count + 1, dtype=np.int32), len(sizes))}
+    columns |= {name: found[name].ravel() for name in ("position", "wins_again", *_OF_PARTS)}
+    return as_lists(as_structs(columns), np.full(len(sizes), count))
 
 
-@udf(["ubigint", "ubigint", "double", "double", "double", "integer[]"], "double[]")
-def running_totals(
-    key: pa.ChunkedArray,
-    purpose: pa.ChunkedArray,
-    units: pa.ChunkedArray,
-    mean: pa.ChunkedArray,
-    variance: pa.ChunkedArray,
-    marks: pa.ChunkedArray,
+@udf([*ARM, "integer[]"], "double[]")
+def shuffle_arm(
+    key: Column, purpose: Column, units: Column, mean: Column, variance: Column, marks: Column
 ) -> pa.ListArray:
     """A shuffled arm's total at each of `marks` (the same in every row), the last of which is its end."""
-    arms = deals.Arms.of(keyed.subkeys(values(key), values(purpose)), *map(values, (units, mean, variance)))
-    totals = deals.running_totals(arms, values(marks[0].values))
+    totals = deals.running_totals(_arms(key, purpose, units, mean, variance), values(marks[0].values))
     return as_lists(totals.ravel(), np.full(*totals.shape))
+
+
+@udf([*ARM, "bigint"], "struct(arms integer, units double, estimate double)[]")
+def best_parts(
+    key: Column, purpose: Column, units: Column, mean: Column, variance: Column, direction: Column
+) -> pa.ListArray:
+    """The units and mean of the best part, when an arm is dealt into each number of equal parts from 2 to 12."""
+    counts = np.arange(2, 13, dtype=np.int32)
+    sizes, means = deals.best_parts(_arms(key, purpose, units, mean, variance), counts, values(direction))
+    best = as_structs({"arms": np.tile(counts, len(sizes)), "units": sizes.ravel(), "estimate": means.ravel()})
+    return as_lists(best, np.full(*sizes.shape))
+
+
+def _arms(key: Column, purpose: Column, *moments: Column) -> deals.Arms:
+    return deals.Arms.of(keyed.subkeys(values(key), values(purpose)), *map(values, moments))

@@ -1,6 +1,7 @@
 """Story folds, the n-gram judge and stored answers, for sql/findings/headlines."""
 
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 
@@ -50,7 +51,7 @@ def stored_answers(folders: pa.ChunkedArray) -> pa.Array:
         ]
         for folder in folders.to_pylist()
     ]
-    return pa.array(rows, pa.list_(pa.struct([*texts, ("probability", pa.float64())])))
+    return _lists(rows, pa.struct([*texts, ("probability", pa.float64())]))
 
 
 @udf(["varchar"], "varchar[]")
@@ -65,4 +66,9 @@ def answer_faults(folders: pa.ChunkedArray) -> pa.Array:
             return [str(refusal)]
         return []
 
-    return pa.array(map(faults, folders.to_pylist()), pa.list_(pa.string()))
+    return _lists(list(map(faults, folders.to_pylist())), pa.string())
+
+
+def _lists(rows: list[list[Any]], item: pa.DataType) -> pa.Array:
+    """Most builds have no stored answers, and are spared `pa.array`, which imports pandas."""
+    return pa.array(rows, pa.list_(item)) if any(rows) else pa.nulls(len(rows), pa.list_(item))

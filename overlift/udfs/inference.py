@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from overlift.udfs import nullable, ragged, udf, values
+from overlift.udfs import as_column, ragged, udf, values
 
 _SMALLEST_P = 1e-300
 
@@ -12,7 +12,7 @@ _SMALLEST_P = 1e-300
 def t_quantile(p: pa.ChunkedArray, freedom: pa.ChunkedArray) -> pa.Array:
     from scipy.special import stdtrit
 
-    return nullable(stdtrit(values(freedom), values(p)))
+    return as_column(stdtrit(values(freedom), values(p)))
 
 
 @udf(["double", "double"], "double")
@@ -21,46 +21,45 @@ def t_as_z(t: pa.ChunkedArray, freedom: pa.ChunkedArray) -> pa.Array:
     from scipy.special import ndtri, stdtr
 
     tail = np.maximum(stdtr(values(freedom), -np.abs(values(t))), _SMALLEST_P)
-    return nullable(-np.sign(values(t)) * ndtri(tail))
+    return as_column(-np.sign(values(t)) * ndtri(tail))
 
 
 @udf(["double", "double", "double", "double"], "double")
 def fisher_as_z(
     units: pa.ChunkedArray, rate: pa.ChunkedArray, other_units: pa.ChunkedArray, other_rate: pa.ChunkedArray
 ) -> pa.Array:
-    """The z-score with the p-value of Fisher's exact test of two rates."""
+    """The z-score with the p-value of Fisher's exact test of two rates; NULL unless some cell expects under 100."""
     from scipy.special import ndtri
 
     from overlift.stats.exact import fisher_p
 
     sample, rest = values(units), values(other_units)
     drawn, others = np.round(sample * values(rate)), np.round(rest * values(other_rate))
-    p = np.clip(fisher_p(sample + rest, drawn + others, sample, drawn), _SMALLEST_P, 1)
-    return nullable(np.sign(values(other_rate) - values(rate)) * ndtri(p / 2))
+    # DuckDB may try a function on constants even in a branch of `case` that no row takes.
+    rarer = np.minimum(drawn + others, sample + rest - drawn - others)
+    fits = (drawn >= 0) & (drawn <= sample) & (others >= 0) & (others <= rest)
+    fits &= rarer * np.minimum(sample, rest) < 100 * (sample + rest)
+    p = np.full(len(sample), np.nan)
+    p[fits] = np.clip(fisher_p(*(x[fits] for x in (sample + rest, drawn + others, sample, drawn))), _SMALLEST_P, 1)
+    return as_column(np.sign(values(other_rate) - values(rate)) * ndtri(p / 2))
 
 
 @udf(["double", "double[]"], "double")
 def dunnett_p(z: pa.ChunkedArray, loadings: pa.ChunkedArray) -> pa.Array:
     from overlift.stats import exact
 
-    return nullable(exact.dunnett_p(values(z), *ragged(loadings)))
+    return as_column(exact.dunnett_p(values(z), *ragged(loadings)))
 
 
 @udf(["double", "double[]"], "double")
 def dunnett_critical(alpha: pa.ChunkedArray, loadings: pa.ChunkedArray) -> pa.Array:
     from overlift.stats import exact
 
-    return nullable(exact.dunnett_critical(values(alpha), *ragged(loadings)))
+    return as_column(exact.dunnett_critical(values(alpha), *ragged(loadings)))
 
 
-@udf(["double[]", "double[]", "double[]", "double[]"], "double")
-def fit_concentration(
-    units: pa.ChunkedArray, means: pa.ChunkedArray, averages: pa.ChunkedArray, variances: pa.ChunkedArray
-) -> pa.Array:
+@udf(["struct(units double, estimate double, half_average double, variance double)[]"], "double")
+def fit_concentration(groups: pa.ChunkedArray) -> pa.Array:
     from overlift.stats import shrinkage
 
-    fits = [
-        shrinkage.fit_concentration(*(values(each.values) for each in row))
-        for row in zip(units, means, averages, variances, strict=True)
-    ]
-    return nullable(np.array(fits))
+    return as_column(np.array([shrinkage.fit_concentration(*map(values, arms.values.flatten())) for arms in groups]))

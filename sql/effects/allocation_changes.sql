@@ -1,5 +1,7 @@
 -- In which experiments did the split between arms change from one period to another?
--- One row an experiment and metric that has several disjoint periods.
+-- One row per experiment and metric that has several disjoint periods.
+--
+-- @internal
 --
 -- periods: the periods that have units
 -- p_value: of the chi-square test that every period has the same split
@@ -25,7 +27,7 @@ select
     count(distinct time) as periods,
     -- This form of the statistic needs no rows for the empty cells.
     chi_square_tail(
-        greatest(sum(units) * (sum(units * units / (arm_units * period_units)) - 1), 0),
+        greatest(sum(units) * (total(units * units / (arm_units * period_units)) - 1), 0),
         (count(distinct time) - 1) * (count(distinct arm) - 1)
     ) as p_value,
     p_value < assignment_level() as is_changed

@@ -1,9 +1,10 @@
 -- What are each arm's moments once a change of allocation is allowed for?
--- One row an experiment, metric and arm that has units to compare.
+-- One row per experiment, metric and arm that has units to compare.
 --
 -- @kind view
 --
 -- is_stratified: the means are weighted over strata, and each covariance over units is that of those means
+{% import 'adjustments.jinja' as adjustments %}
 {% import 'moments.jinja' as moments %}
 with stratified as (
     select
@@ -11,21 +12,23 @@ with stratified as (
         true as is_stratified,
         cast(sum(strata.units) as bigint) as units,
         {% for mean in moments.means %}
-        sum(weight * strata.{{ mean }}) / sum(weight) as {{ mean }},
-        sum(weight * strata.reference_{{ mean }}) / sum(weight) as reference_{{ mean }},
+        total(weight * strata.{{ mean }}) / total(weight) as {{ mean }},
+        total(weight * strata.reference_{{ mean }}) / total(weight) as reference_{{ mean }},
         {% endfor %}
         -- A stratum with one unit has no variance of its own, and borrows the arm's.
         {% for name in moments.covariances %}
         {% for side in ['', 'reference_'] %}
-        sum(strata.units) / pow(sum(weight), 2)
-        * sum(weight * weight * coalesce(strata.{{ side ~ name }}, totals.{{ name }}) / strata.{{ side }}units)
+        sum(strata.units) / pow(total(weight), 2)
+        * total(weight * weight * coalesce(strata.{{ side ~ name }}, totals.{{ name }}) / strata.{{ side }}units)
             as {{ side ~ name }},
         {% endfor %}
         {% endfor %}
-    from {{ ref('strata') }} as strata
+    from {{ ref('strata') }}
     inner join {{ ref('arm_totals') }} as totals using (experiment, metric, arm)
     group by experiment, metric, arm, is_reference
-)
+),
+
+{{ adjustments.anchored('stratified', 'experiment, metric') }}
 
 select
     experiment, metric, arm, units,
@@ -35,4 +38,4 @@ select
 from {{ ref('arm_totals') }}
 anti join (from {{ ref('allocation_changes') }} where is_changed) using (experiment, metric)
 union all by name
-select * from ({{ moments.anchored('stratified', 'experiment, metric') }})
+select * from anchored

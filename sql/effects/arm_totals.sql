@@ -1,21 +1,25 @@
 -- What are each arm's moments over all its recorded units?
--- One row an experiment, metric and arm that has units.
+-- One row per experiment, metric and arm that has units.
 --
 -- @kind scratch
 --
 -- third_moment: the central third moment within cells, which is enough to judge skew
+{% import 'adjustments.jinja' as adjustments %}
 {% import 'moments.jinja' as moments %}
-{% if settings.time_kind == 'cohort' or 'segment' in source.roles %}
+with counted as not materialized (
+    select * from {{ ref('cells') }}
+    where units > 0
+)
+
+-- Pooling is the slow part, and only cohorts and segments need it.
+select experiment, metric, arm, units, {{ (moments.means + moments.covariances | list) | join(', ') }}, third_moment
+from counted
+where not exists (from counted where time is not null or segment is not null)
+union all
 select
     experiment, metric, arm,
-    {{ moments.pooled('cells') }},
-    pooled_mean(cells.units, cells.third_moment) as third_moment
-from {{ ref('cells') }} as cells
-where cells.units > 0
+    {{ adjustments.pooled('counted') }}
+    pooled_mean(counted.units, counted.third_moment) as third_moment
+from counted
+where exists (from counted where time is not null or segment is not null)
 group by experiment, metric, arm
-{% else %}
--- Each arm is one cell already.
-select experiment, metric, arm, units, {{ (moments.means + moments.covariances | list) | join(', ') }}, third_moment
-from {{ ref('cells') }}
-where units > 0
-{% endif %}

@@ -1,5 +1,5 @@
 -- What did each arm record, and what is the estimate that every finding starts from?
--- One row an experiment, metric and arm.
+-- One row per experiment, metric and arm.
 --
 -- is_control: whether it is the experiment's control
 -- units: the units recorded
@@ -14,11 +14,14 @@
 -- triggered_share: for a triggered metric, the share of the arm's units that triggered
 -- triggered_share_of_total: for a triggered metric, the share of the arm's total that those units gave
 -- no_inference_reason: why the arm can't be compared with others; NULL if it can
-with recorded as (
+{% import 'adjustments.jinja' as adjustments %}
+with {{ adjustments.adjusted(ref('arm_moments'), 'experiment, metric') }},
+
+recorded as (
     select
         experiment, metric, arm,
         sum(untriggered_units) as untriggered_units,
-        sum(untriggered_total) as untriggered_total
+        total(untriggered_total) as untriggered_total
     from {{ ref('cells') }}
     group by experiment, metric, arm
 )
@@ -57,5 +60,5 @@ from recorded
 inner join {{ ref('arm_labels') }} using (experiment, arm)
 inner join {{ ref('metrics') }} using (metric)
 left join {{ ref('arm_totals') }} as totals using (experiment, metric, arm)
-left join {{ ref('arm_adjusted') }} as adjusted using (experiment, metric, arm)
+left join adjusted using (experiment, metric, arm)
 order by experiment, metric, is_control desc, arm

@@ -1,5 +1,5 @@
 -- The readout: how does each arm compare with its control or, with no control, with its experiment's average?
--- One row an experiment, metric and arm other than the control. Signs are raw, whichever way is better.
+-- One row per experiment, metric and arm other than the control. Signs are raw, whichever way is better.
 --
 -- baseline: the control's estimate, or the experiment's average
 -- difference: the arm's estimate less the baseline
@@ -22,17 +22,18 @@ with tested as (
         two_sided_p(tested_z) as p_value,
         case
             when tested_z is null then null
-            when has_control and arm_tests > 1 then dunnett_p(tested_z, loadings)
+            when loadings is not null then dunnett_p(tested_z, loadings)
             else least(p_value * arm_tests, 1)
         end as p_arms
     from {{ ref('effect_intervals') }}
+    inner join {{ ref('thresholds') }} using (lineup)
 ),
 
 triggers as (
     select
         experiment, metric,
-        sum(units) / sum(units / triggered_share) as share_of_units,
-        coalesce(max(triggered_share_of_total) filter (where is_control), avg(triggered_share_of_total)) as share_of_total
+        sum(units) / total(units / triggered_share) as share_of_units,
+        coalesce(max(triggered_share_of_total) filter (where is_control), mean_of(triggered_share_of_total)) as share_of_total
     from {{ ref('arms') }}
     where triggered_share > 0
     group by experiment, metric
@@ -40,17 +41,17 @@ triggers as (
 
 select
     experiment, metric, arm, baseline,
-    arm_mean - baseline as difference,
+    tested.estimate - baseline as difference,
     difference_low, difference_high, tested.standard_error,
     tested.direction * tested.lift as lift,
     lift_low, lift_high, p_value,
     sidak(p_arms, metric_tests) as p_adjusted,
     coalesce(p_adjusted < {{ settings.alpha | literal }}, false) as is_significant,
     tested.difference > 0 as is_improvement,
-    if(is_ratio, null, (arm_mean - baseline) * share_of_units) as diluted_difference,
-    {% for end in ['', '_low', '_high'] %}
-    {{ 'tested.lift' ~ end if end else 'tested.direction * tested.lift' }} * share_of_total as diluted_lift{{ end }},
-    {% endfor %}
+    if(is_ratio, null, (tested.estimate - baseline) * share_of_units) as diluted_difference,
+    tested.direction * tested.lift * share_of_total as diluted_lift,
+    lift_low * share_of_total as diluted_lift_low,
+    lift_high * share_of_total as diluted_lift_high,
     adjustments,
     case
         when no_inference_reason is not null then 'No inference: ' || no_inference_reason || '.'

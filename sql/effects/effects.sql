@@ -1,15 +1,35 @@
--- What is each arm's effect on the whole traffic?
--- One row an experiment, metric and comparable arm other than the control, with its lineup's columns
--- and those that macros/effects.jinja describes.
+-- What is each arm's effect, on all the traffic?
+-- One row per row of `estimates` other than a control. Unlike in `comparisons`, positive always means better.
 --
--- @kind view
+-- is_best: it is the best treatment; of tied ones, the first by name
+-- difference: how far the estimate is from the baseline, in the better direction
+-- standard_error: of the difference
+-- lift: the difference over the size of the baseline; NULL where that is too near zero
+-- other_units: the units that the arm is tested against: the control's, or else those of all the other arms
+-- other_estimate: their estimate
+-- other_variance: the variance of one of them
+-- z: how many standard errors better it is than they are, by a plain z-test
 {% import 'effects.jinja' as effects %}
 with placed as (
+    select * exclude (baseline, standard_error) from {{ ref('estimates') }}
+    inner join {{ ref('lineups') }} using (lineup, experiment, metric, family)
+    where not is_control
+),
+
+compared as (
     select
         *,
-        unnest(generate_series(1 + cast(has_control as integer), len(arms))) as position
-    from {{ ref('lineups') }}
+        {{ effects.other_variance() }},
+        {{ effects.gain() }},
+        {{ effects.test() }},
+        {{ effects.standard_error() }}
+    from placed
 )
 
-select *, arms[position] as arm
-from ({{ effects.effect('placed') }})
+select
+    experiment, metric, arm, family, direction, has_control,
+    position = best_position as is_best,
+    baseline, difference, standard_error, lift, z,
+    units, estimate, variance, other_units, other_estimate, other_variance, lineup, position
+from compared
+order by lineup, position

@@ -1,73 +1,50 @@
--- What does each experiment compare, and what must a result exceed? The readout and every deal start here.
--- One row an experiment and metric that can be analysed. Its arms are in lists, the control first.
+-- What do the arms of each experiment have in common, on each metric?
+-- One row per lineup: an experiment and metric in `estimates`.
 --
 -- @kind scratch
 --
--- lineup: a number for the row, quicker to group by than its names
--- is_counted: the arms are plain conversion counts, dealt exactly; otherwise they are means
--- arms: their names
--- keys: of their random draws
--- units: their analysed units
--- means: their estimates
--- variances: of one unit in each; NULLs where is_counted
--- average_variance: the mean of those over all units
+-- total_units: the units of all its arms
+-- average: the mean over all those units
+-- average_variance: the mean of the arms' variances, over all units
+-- baseline: the control's estimate, or else the average
+-- best_position: that of the best treatment; of tied ones, the first
+-- is_varying: some units have different outcomes
 -- has_lift: false where the baseline is too near zero for a relative lift
--- has_level: the same for deals. It goes by the average, because keeping the experiments whose control ran high
+-- has_level: the same for deals. It goes by the average, because keeping only the experiments whose control ran high
 --   would bias both halves of every deal
 -- is_rough: some arm is too small, or too small for its skew, for normal theory to be accurate
--- loadings: for Dunnett's test, the root of the control's share of each comparison's variance
--- arm_tests: the comparisons between arms
--- metric_tests: the experiment's metrics that have this one's role, and vary
--- critical_z: what the readout's test must exceed, after correcting for both
-with typed as (
+-- kind: the kind of test that the input gives or, failing that, what varied
+-- fold: from 0 to 4. A prior that is scored on this experiment is fitted on the other folds
+-- half: 0 or 1. The same for fits that need only two folds
+{% import 'effects.jinja' as effects %}
+{% import 'priors.jinja' as priors %}
+with grouped as (
     select
-        arm_lists.*, direction,
-        is_binary and not is_adjusted as is_counted,
-        variance_floor(pooled_variance, fewest_units, most_units, skew) as floor_variance,
-        list_transform(own_variances, lambda own: if(is_counted, null, greatest(own, floor_variance))) as variances,
-        if(has_control or len(arms) = 2, len(arms) - 1, len(arms)) as arm_tests,
-        greatest(count(*) filter (where pooled_variance > 0) over (partition by experiment, role), 1) as metric_tests
-    from {{ ref('arm_lists') }} as arm_lists
+        lineup, experiment, metric, family, direction,
+        count(*) as arms,
+        {{ effects.of_lineup() }},
+        arg_max(estimates.position, (direction * estimate, -estimates.position)) filter (where not is_control)
+            as best_position,
+        min(units) as fewest_units,
+        max(skew) as skew
+    from {{ ref('estimates') }}
     inner join {{ ref('metrics') }} using (metric)
-),
-
-weighed as (
-    select
-        *,
-        if(is_counted, null, list_dot_product(units, list_transform(variances, lambda it: coalesce(it, 0))) / total_units)
-            as average_variance,
-        list_transform(
-            generate_series(2, len(arms)),
-            lambda place: sqrt(
-                coalesce(
-                    safe_divide(variances[1] * units[place], variances[1] * units[place] + variances[place] * units[1]),
-                    units[place] / (units[place] + units[1])
-                )
-            )
-        ) as loadings,
-        list_dot_product(units, means) / total_units as average,
-        sidak({{ settings.alpha | literal }}, 1 / metric_tests) as metric_alpha
-    from typed
+    group by lineup, experiment, metric, family, direction
 )
 
 select
-    cast(row_number() over (order by experiment, metric) as integer) as lineup,
-    experiment, metric, direction, has_control, is_counted,
-    arms, keys, units, means, variances, total_units, average_variance,
-    abs(if(has_control, means[1], average))
-    > coalesce(3 * sqrt(if(has_control, variances[1] / units[1], average_variance / total_units)), 0) as has_lift,
-    abs(average) > coalesce(3 * sqrt(average_variance / if(has_control, units[1], total_units)), 0)
-    and (has_lift or is_counted or means[1] / average > 0.25)
-    and (is_counted or average_variance > 0) as has_level,
-    not is_counted and fewest_units < greatest(30, 25 * skew * skew) as is_rough,
-    loadings, arm_tests, metric_tests,
-    case
-        when has_control and arm_tests > 1 then dunnett_critical(metric_alpha, loadings)
-        else bonferroni_z
-    end as critical_z
-from weighed
-inner join (
-    select *, normal_quantile(1 - metric_alpha / (2 * arm_tests)) as bonferroni_z
-    from (select distinct metric_alpha, arm_tests from weighed)
-) using (metric_alpha, arm_tests)
+    grouped.*, has_control, started, is_declared_aa,
+    baseline_of(control_estimate, average) as baseline,
+    unit_variance(family, average, average_variance) > 0 as is_varying,
+    -- A mean is too near zero within three standard errors of it, and a rate only at zero.
+    if(family = 'count', 0, 9 / baseline_of(control_units, total_units)) as nearness,
+    abs(baseline) > sqrt(nearness * baseline_of(control_variance, average_variance)) as has_lift,
+    abs(average) > sqrt(nearness * average_variance)
+    and (family = 'count' or (is_varying and (has_lift or baseline / average > 0.25))) as has_level,
+    family = 'mean' and fewest_units < greatest(30, 25 * skew * skew) as is_rough,
+    nullif(coalesce(kind, varied), '') as kind,
+    fold_of(experiment, {{ priors.folds }}) as fold,
+    fold_of(experiment, 2) as half
+from grouped
+inner join {{ ref('experiments') }} using (experiment)
 order by lineup

@@ -1,5 +1,5 @@
 -- Where the allocation changed, what did each arm do in each period, and how much does the period count?
--- One row an experiment, metric, arm and period that the arm shares with the control, so an arm that was added late or
+-- One row per experiment, metric, arm and period that the arm shares with the control, so an arm that was added late or
 -- stopped early costs the others nothing. With no control, only the periods that have every arm, on one weight.
 --
 -- @kind scratch
@@ -7,13 +7,14 @@
 -- is_reference: it is the control, or else the largest arm
 -- weight: the Mantel-Haenszel weight of the arm against the reference; for the reference, the largest of those
 -- reference_units: the reference's units in the period, beside its moments
+{% import 'adjustments.jinja' as adjustments %}
 {% import 'moments.jinja' as moments %}
 with periods as (
     select
         experiment, metric, arm, time,
         min(day) as day,
-        {{ moments.pooled('cells') }}
-    from {{ ref('cells') }} as cells
+        {{ adjustments.pooled('cells') }}
+    from {{ ref('cells') }}
     semi join (from {{ ref('allocation_changes') }} where is_changed) using (experiment, metric)
     where cells.units > 0
     group by experiment, metric, arm, time

@@ -1,5 +1,5 @@
 -- How was each table made, and why is a table empty?
--- One row a model or stored macro.
+-- One row per model or stored macro.
 --
 -- name: the table's or macro's name
 -- kind: table and finding are stored; scratch and view exist only during the build; given is what a

@@ -1,11 +1,11 @@
 -- Which experiments can be believed? Those that fail no check of their assignment. Their results play no part:
 -- dropping tests for their results would bias whatever is learnt from the rest.
--- One row a trusted experiment.
+-- One row per trusted experiment.
 --
 -- experiment: its name
 select experiment
 from {{ ref('experiments') }}
-{% for check in refs_in('trust/checks/assignment') %}
+{% for check in refs_in('trust/assignment') %}
 anti join (select experiment from {{ check }} where verdict = 'fail') using (experiment)
 {% endfor %}
 order by experiment

@@ -1,3 +1,4 @@
+import math
 from collections import Counter
 
 import numpy as np
@@ -125,10 +126,32 @@ def test_the_msprt_stops_where_the_mixture_likelihood_ratio_is_one_over_alpha(sq
     assert mixture / stats.norm.pdf(gap, 0, 0.004) == pytest.approx(20)
 
 
-def test_ties_are_broken_evenly_and_lower_can_be_best(sql):
-    picks = sql.sql("select best_position([2.0, 1, 2, 2], 1, range::ubigint) from range(300)").fetchall()
-    assert Counter(picks) == {(1,): 100, (3,): 100, (4,): 100}
-    assert value(sql, "best_position([2.0, 1, 2], -1, 7::ubigint)") == 2
+def test_a_standing_keeps_the_order_of_gains_and_breaks_ties_evenly(sql):
+    picks = sql.sql("""
+        select arg_max(arm, standing([2.0, 1.999999, 2, 2][arm], draw_key(1, test, '', arm), arm, 7))
+        from range(3000) as tests (test), generate_series(1, 4) as arms (arm)
+        group by test
+    """).fetchall()
+    counts = Counter(picks)
+    assert set(counts) == {(1,), (3,), (4,)}
+    assert stats.chisquare(list(counts.values())).pvalue > 0.001
+
+
+@given(st.lists(st.floats(-1, 1), min_size=1, max_size=40), st.integers(-12, 12), st.randoms())
+def test_a_total_is_accurate_and_the_same_in_any_order(sql, fractions, power, random):
+    numbers = [round(each, 6) * 10.0**power for each in fractions]
+    one, other = (
+        sql.execute("select total(x) from unnest(?::double[]) as terms (x)", [given]).fetchone()[0]
+        for given in (numbers, random.sample(numbers, len(numbers)))
+    )
+    assert one == other
+    assert one == pytest.approx(math.fsum(numbers), abs=1e-14 * 10.0**power)
+
+
+@pytest.mark.parametrize("size", [1e-60, 1e-25, 1e30, 1e120])
+def test_a_total_holds_at_any_size(sql, size):
+    found = sql.execute("select total(x * ?) from unnest([1.5e0, 2.25]) as terms (x)", [size]).fetchone()[0]
+    assert found / size == pytest.approx(3.75)
 
 
 @pytest.mark.parametrize("drawn", [9, 12, 15])

@@ -30,7 +30,7 @@ def models(tmp_path):
 
 
 def tables(results):
-    return {name for (name,) in results.sql("show tables").fetchall()}
+    return {name for (name,) in results.sql("select table_name from duckdb_tables()").fetchall()}
 
 
 def test_select_builds_a_table_and_only_what_it_needs(built):

@@ -164,10 +164,10 @@ def test_the_text_prior_recovers_a_known_width_and_earns_a_known_lift(built, sim
 
 
 def test_posteriors_weigh_the_prior_and_the_data_by_precision(sql):
-    query = "select text_posteriors([0.1, -0.1], 0.3, [100, 100], ?, null, 1)"
+    query = "select text_posterior(?, 0.3, 1, 'count', 100, ?, ?, null)"
     # The noise of each lift is 0.9 / (100 * 0.1), the same as the prior's variance.
-    assert sql.execute(query, [[0.05, 0.15]]).fetchone()[0] == pytest.approx([-0.2, 0.2])
-    assert sql.execute(query, [[0.0, 0.0]]).fetchone()[0] == pytest.approx([0.1, -0.1])
+    cases = [(0.1, 0.05, 0.1), (-0.1, 0.15, 0.1), (0.1, 0.0, 0.0), (-0.1, 0.0, 0.0)]
+    assert [sql.execute(query, case).fetchone()[0] for case in cases] == pytest.approx([-0.2, 0.2, 0.1, -0.1])
 
 
 def test_upworthy_matches_the_published_pairs_and_rules(upworthy):

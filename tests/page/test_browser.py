@@ -141,3 +141,26 @@ def test_a_rule_stops_at_the_first_look_past_its_bound(visit):
     page = visit()
     assert page.evaluate("firstStop([NaN, 9, 1, -3, 4], [2, null, 2, 2, 2])") == 3
     assert page.evaluate("firstStop([1, 1.9], [2, 2])") == -1
+
+
+TINY = [(300, 2, 300, 9), (300, 0, 300, 7), (12, 11, 9, 3), (40, 1, 4000, 9), (2, 0, 2, 2), (5000, 250, 5000, 310)]
+
+
+@pytest.mark.parametrize("is_counted", [True, False])
+def test_the_browser_and_the_build_judge_alike_at_tiny_counts(visit, sql, is_counted):
+    page = visit()
+    for control_units, control_hits, units, hits in TINY:
+        means, variances = [control_hits / control_units, hits / units], [0.02, 0.05]
+        lineup = {"units": [control_units, units], "means": means, "variances": variances, "is_counted": is_counted}
+        lineup |= {"direction": 1, "has_control": True}
+        arguments = [
+            "count" if is_counted else "mean",
+            units,
+            means[1],
+            variances[1],
+            control_units,
+            means[0],
+            variances[0],
+        ]
+        ((built,),) = sql.execute("select tested_z(?, ?, ?, ?, ?, ?, ?)", arguments).fetchall()
+        assert page.evaluate("(lineup) => judgedZ(lineup, lineup, 1)", lineup) == pytest.approx(built, abs=1e-3)

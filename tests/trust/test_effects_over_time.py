@@ -101,6 +101,7 @@ def test_discoveries_are_benjamini_and_hochbergs(sql, p_values):
     checks = environment(settings=read_settings()).get_template("checks.jinja").module
     rows = "(select unnest(range(len($1))) as experiment, unnest($1) as p_value)"
     found = sql.execute(
-        f"select is_discovery from ({checks.discoveries(rows, 'p_value')}) order by experiment", [p_values]
+        f"with {checks.discoveries(rows, 'p_value')} select is_discovery from discoveries order by experiment",
+        [p_values],
     )
     assert [each for (each,) in found.fetchall()] == list(stats.false_discovery_control(p_values) <= 0.05)

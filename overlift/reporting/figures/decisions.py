@@ -22,7 +22,7 @@ def decision_rules(t: Tables) -> p9.ggplot:
             if advice["is_clear"]
             else f"This history can't show that choosing another rule beats {usual}",
             subtitle="Each rule decides on half the traffic and is scored on the rest; 95% intervals",
-            x=f"Real lift an experiment, over {usual}",
+            x=f"Real lift per experiment, over {usual}",
             height=4.8,
         )
         + p9.geom_vline(xintercept=0, color=GREY, linetype="dashed")

@@ -1,5 +1,5 @@
 -- What is in the history, after the exclusions?
--- One row a metric.
+-- One row per metric.
 --
 -- @kind finding
 --
@@ -30,7 +30,7 @@ analysed as (
         metric,
         count(lineup) as analysed_experiments,
         count(*) filter (where has_control) as controlled_experiments,
-        count(*) filter (where is_counted) > count(lineup) / 2 as is_dealt_exactly,
+        count(*) filter (where family = 'count') > count(lineup) / 2 as is_dealt_exactly,
         count(*) filter (where is_rough) as rough_experiments,
         count(*) filter (where not has_level) as liftless_experiments
     from recorded

@@ -2,6 +2,7 @@
 -- One row for each of headline, image, both and neither.
 --
 -- @kind finding
+-- @internal
 --
 -- experiments: the experiments in which that varied
 select varied, count(*) as experiments

@@ -1,7 +1,8 @@
 -- What was left out of the analysis, and why?
--- One row a reason.
+-- One row per reason.
 --
 -- @kind finding
+-- @internal
 --
 -- experiments: the experiments that it touches
 -- row_count: the input rows left out for it

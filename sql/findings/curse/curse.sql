@@ -1,5 +1,5 @@
 -- The winner's curse: how much of a winner's lift is still there on traffic that did not pick it?
--- One row a metric, selection share, slice and level. A decision is one experiment in one replicate.
+-- One row per metric, selection share, slice and level. A decision is one experiment in one replicate.
 -- Lifts are against the control, or else the experiment's average, and positive is better.
 --
 -- @kind finding
@@ -16,9 +16,33 @@
 -- share_lost: one less held_out_lift over apparent_lift; NULL unless apparent_lift is clearly positive
 -- pooled_apparent_lift: apparent_lift as a ratio of sums, which large rates and lifts weigh more in
 -- pooled_held_out_lift: held_out_lift as a ratio of sums
--- significant_share: the share of decisions that were significant on the selection part
+-- significant_share: the share of decisions that were significant on the selected part
 -- wins_again: the share of winners that are also the best arm of the held-out part
 -- wins_again_by_chance: what wins_again would be if all arms were alike
 -- note: why the figures are NULL
 {% import 'curse.jinja' as curse %}
-{{ curse.summary(ref('curse_slices')) }}
+with described as (
+    select lineup, metric, history_lineups.arms, varied, experiments.kind
+    from {{ ref('history_lineups') }}
+    inner join {{ ref('experiments') }} using (experiment)
+    where has_level
+),
+
+levels as (
+    select
+        lineup, metric, arms,
+        unnest(['all', 'significant', 'arms', 'varied', 'kind']) as slice,
+        unnest([null, null, cast(arms as varchar), varied, kind]) as level
+    from described
+),
+
+slices as (
+    select * from levels
+    cross join (values (0.3), (0.5), (0.7)) as shares (selection_share)
+    where slice in ('all', 'significant') or (level is not null and selection_share = 0.5)
+),
+
+{{ curse.curses(ref('winner_lifts'), 'slices') }}
+
+select * from curses
+order by metric, selection_share, slice, try_cast(level as integer), level

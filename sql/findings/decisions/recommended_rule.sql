@@ -1,5 +1,5 @@
 -- Which rule should this team adopt, and what would it gain over the usual one?
--- One row a metric. The gain is that of choosing: each fold is scored with the rule that did best on the others.
+-- One row per metric. The gain is that of choosing: each fold is scored with the rule that did best on the others.
 --
 -- @kind finding
 -- @needs trusted_history
@@ -12,24 +12,32 @@
 -- folds_agreeing: the folds for which the others chose best_rule
 {% import 'intervals.jinja' as intervals %}
 with by_fold as materialized (
-    select metric, rule, fold, sum(gain) as gain, sum(ships) as ships
+    select metric, rule, fold, total(gain) as gain, total(ships) as ships
     from {{ ref('rule_outcomes') }}
     group by metric, rule, fold
 ),
 
+-- The NULL fold leaves none out.
+folds as (
+    select distinct metric, unnest([fold, null]) as left_out from by_fold
+),
+
 trained as (
-    -- The NULL fold leaves none out.
-    select metric, left_out, rule, sum(gain) as gain, sum(ships) as ships
+    select metric, left_out, rule, total(gain) as gain, total(ships) as ships
     from by_fold
-    inner join (select distinct metric, unnest([fold, null]) as left_out from by_fold) using (metric)
+    inner join folds using (metric)
     where fold is distinct from left_out
     group by metric, left_out, rule
 ),
 
+near_best as (
+    select *, max(gain) over (partition by metric, left_out) as most from trained
+    qualify gain >= most - 0.02 * abs(most)
+),
+
 choices as (
     select metric, left_out as fold, first(rule order by ships, rule) as rule
-    from (select *, max(gain) over (partition by metric, left_out) as most from trained)
-    where gain >= most - 0.02 * abs(most)
+    from near_best
     group by metric, left_out
 ),
 

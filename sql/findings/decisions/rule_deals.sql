@@ -1,12 +1,15 @@
 -- On which deals are decision rules back-tested? It has nothing from the held-out half, so no rule can peek.
--- One row a trusted lineup and replicate, as in `judged_deals`: as many replicates as give the largest metric 20,000.
+-- One row per trusted lineup and replicate, about the deal's best treatment. There are as many replicates as give the
+-- largest metric 20,000 deals. `rule_arms` has every arm.
 --
 -- @kind scratch
-{% import 'priors.jinja' as priors %}
+{% import 'deals.jinja' as deals %}
+with {{ deals.needed(ref('trusted_lineups'), 20000) }}
+
 select
-    lineup, replicate, deals.metric, experiment, arms, keys, deals.direction, deals.has_control, deals.variances,
-    critical_z, position, is_significant, prob_better, promised_lift, apparent_lift,
-    selected_units, selected_means, selected_z
-from {{ ref('judged_deals') }} as deals
-inner join {{ ref('trusted_lineups') }} using (lineup)
-where replicate <= {{ priors.replicates(ref('trusted_lineups'), 20000) }}
+    lineup, replicate, metric, experiment, direction, has_control, critical_z,
+    position, is_significant, prob_better, promised_lift, apparent_lift, selected_z
+from {{ ref('judged_deals') }}
+inner join {{ ref('trusted_lineups') }} using (lineup, metric)
+inner join {{ ref('thresholds') }} using (lineup)
+inner join needed on replicate <= replicates

@@ -1,44 +1,52 @@
--- Which treatment leads at each of five equal looks through the selection half, where it passes a single test?
--- One row a deal and look.
+-- Which treatment leads at each of five equal looks through the selected half, where it passes a single test?
+-- One row per deal and look. A deal with under ten units in an arm's half has none.
 --
 -- @kind scratch
 --
--- position: the leader's place in the lineup's lists
+-- position: the leader's
 -- z: of the leader against the control, or against the other arms
--- gap_error: the standard error behind z
-{% import 'deals.jinja' as deals %}
+-- test_error: the standard error behind z
 {% import 'effects.jinja' as effects %}
-with arms as (
-    select
-        lineup, replicate,
-        unnest(keys) as key,
-        unnest(selected_units) as units,
-        unnest(selected_means) as mean,
-        unnest(variances) as variance
-    from {{ ref('rule_deals') }}
-    where list_min(selected_units) >= 10
+with large_enough as (
+    select lineup, has_control, has_lift from {{ ref('lineups') }}
+    where selected_part(fewest_units, 0.5) >= 10
 ),
 
-paths as (
-    select lineup, replicate, list({{ deals.running('rules', 5) }}) as totals
-    from arms
-    group by lineup, replicate
+shuffled as (
+    select
+        *,
+        unnest([1, 2, 3, 4, 5]) as look,
+        unnest(running_totals(key, 'rules', replicate, family, selected_units, selected_estimate, variance, [1, 2, 3, 4, 5]))
+            as so_far
+    from {{ ref('rule_arms') }}
+    inner join large_enough using (lineup)
 ),
 
 looks as (
     select
-        lineup, replicate, look, direction, has_control, has_lift, variances, units, total_units, average_variance,
-        list_transform(selected_units, lambda whole: units_in(whole, look, 5)) as seen_units,
-        list_sum(seen_units) as seen_total_units,
-        list_transform(generate_series(1, len(totals)), lambda arm: totals[arm][look] / seen_units[arm]) as seen_means,
-        cast(has_control as integer)
-        + best_position(seen_means[1 + cast(has_control as integer):], direction, replicate + lineup) as position
-    from paths
-    inner join (select lineup, replicate, selected_units from {{ ref('rule_deals') }}) using (lineup, replicate)
-    inner join {{ ref('lineups') }} using (lineup)
-    cross join generate_series(1, 5) as steps (look)
+        lineup, replicate, look, position, is_control, family, direction, has_control, has_lift, variance, key,
+        units_in(selected_units, look, 5) as units,
+        so_far / units as estimate
+    from shuffled
+),
+
+{{ effects.compared('looks', 'lineup, replicate, look') }},
+
+-- Only a look at which some treatment passes can stop a rule, and only there need the leader be found.
+passing as (
+    select distinct lineup, replicate, look from compared
+    where not is_control and z > {{ effects.naive_z() }}
+),
+
+leaders as (
+    select lineup, replicate, look, position, z, test_error
+    from compared
+    semi join passing using (lineup, replicate, look)
+    where not is_control
+    qualify row_number() over (
+        partition by lineup, replicate, look order by standing(difference, key, position, replicate) desc
+    ) = 1
 )
 
-select lineup, replicate, look, position, seen_z as z, gap_error({{ effects.pair('seen_') }}) as gap_error
-from ({{ effects.effect('looks', 'seen_') }})
-where seen_z > {{ deals.naive_z() }}
+select * from leaders
+where z > {{ effects.naive_z() }}

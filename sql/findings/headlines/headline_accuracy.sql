@@ -1,5 +1,5 @@
 -- How often does each judge pick the better headline?
--- One row a judge, benchmark, split and gap. A NULL split or gap is all of them together.
+-- One row per judge, benchmark, split and gap. A NULL split or gap is all of them together.
 --
 -- @kind finding
 -- @needs headline_tests
@@ -16,7 +16,7 @@ with by_story as (
         judge, benchmark, story, split, gap,
         count(*) as judged,
         sum(credit) as credit,
-        sum(first_slot) as first_slots,
+        total(first_slot) as first_slots,
         count_if(follows_order) as changes
     from {{ ref('judged_pairs') }}
     group by judge, benchmark, story, cube (split, gap)
@@ -31,7 +31,7 @@ select
         select count_if(is_best_against_worst or benchmark = 'all_pairs') from {{ ref('headline_pairs') }}
     ) as answered_share,
     {{ intervals.share('accuracy', 'credit', 'judged') }},
-    sum(first_slots) / pairs as first_slot,
+    total(first_slots) / pairs as first_slot,
     sum(changes) / pairs as follows_order
 from by_story
 group by judge, benchmark, split, gap

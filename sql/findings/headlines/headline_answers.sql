@@ -1,5 +1,5 @@
 -- What did each judge answer? The n-gram judge is fitted now; the others' answers come from the folder's judges/.
--- One row a judge and question that it has answered in both orders.
+-- One row per judge and question that it has answered in both orders.
 --
 -- @kind scratch
 --

@@ -1,12 +1,11 @@
 -- Which arms can say something about their headline?
--- One row an arm with a headline, on the first metric that such arms have. Where the input records
+-- One row per arm with a headline, on the first metric that such arms have. Where the input records
 -- images, an arm without one is left out: its image may have differed.
 --
 -- @kind scratch
 --
 -- headline: the text, trimmed
 -- image: the image shown with it; empty where the input has none
--- unit_variance: the variance of one unit; NULL for conversions
 -- has_one_image: every arm of the experiment showed this image
 with labels as (
     select
@@ -18,21 +17,14 @@ with labels as (
 ),
 
 analysed as (
-    select
-        experiment, metric, direction,
-        unnest(arms) as arm,
-        unnest(units) as units,
-        unnest(means) as mean,
-        unnest(variances) as unit_variance
-    from {{ ref('lineups') }} as lineups
-    semi join labels on lineups.experiment = labels.experiment and headline != ''
-    where has_lift
+    select experiment, estimates.metric, arm, estimates.family, units, estimate as mean, variance
+    from {{ ref('estimates') }}
+    semi join (from {{ ref('lineups') }} where has_lift) using (lineup)
 )
 
-select experiment, metric, arm, headline, shown as image, has_one_image, direction, units, mean, unit_variance
+select experiment, metric, arm, headline, shown as image, has_one_image, direction, family, units, mean, variance
 from analysed
 inner join labels using (experiment, arm)
-inner join {{ ref('metrics') }} as metrics using (metric, direction)
+inner join {{ ref('metrics') }} using (metric)
 where headline != '' and shown is not null
-qualify metrics.position = min(metrics.position) over ()
-order by experiment, arm
+qualify position = min(position) over ()

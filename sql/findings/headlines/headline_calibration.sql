@@ -1,5 +1,5 @@
 -- Is a judge right as often as it says?
--- One row a judge, benchmark and tenth of the confidence scale.
+-- One row per judge, benchmark and tenth of the confidence scale.
 --
 -- @kind finding
 -- @needs headline_tests
@@ -14,7 +14,7 @@ with by_story as (
         judge, benchmark, story,
         least(floor(round(10 * greatest(probability, 1 - probability), 9)), 9) / 10 as band,
         count(*) as judged,
-        sum(greatest(probability, 1 - probability)) as claimed,
+        total(greatest(probability, 1 - probability)) as claimed,
         sum(credit) as credit
     from {{ ref('judged_pairs') }}
     group by judge, benchmark, story, band
@@ -23,7 +23,7 @@ with by_story as (
 select
     judge, benchmark, band,
     cast(sum(judged) as bigint) as pairs,
-    sum(claimed) / pairs as confidence,
+    total(claimed) / pairs as confidence,
     {{ intervals.share('accuracy', 'credit', 'judged') }}
 from by_story
 group by judge, benchmark, band

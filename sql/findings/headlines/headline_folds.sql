@@ -1,17 +1,21 @@
 -- Which experiments are held out together, so that no judge is scored on a story that it trained on?
--- One row an experiment in `headline_variants`.
+-- One row per experiment in `headline_variants`.
+--
+-- @internal
 --
 -- story: names the experiments that the same or near-identical headlines link, by the first of them
 -- fold: from 0 to 11. Stories go round the folds, the largest first.
-with numbered as (
-    select distinct
-        unnest(experiments) as experiment,
-        unnest(story_numbers(experiments, headlines)) as story_number
-    from (
-        select list(experiment) as experiments, list(headline) as headlines
-        from {{ ref('headline_variants') }}
-        having count(*) > 0
-    )
+with listed as (
+    select
+        list(experiment order by contest, headline) as experiments,
+        list(headline order by contest, headline) as headlines
+    from {{ ref('headline_variants') }}
+    having count(*) > 0
+),
+
+numbered as (
+    select distinct unnest(experiments) as experiment, unnest(story_numbers(experiments, headlines)) as story_number
+    from listed
 ),
 
 stories as (

@@ -1,5 +1,7 @@
 -- Did each judge pick the better headline?
--- One row a judge and pair that it has answered in both orders.
+-- One row per judge and pair that it has answered in both orders.
+--
+-- @internal
 --
 -- probability: what it gave the better headline, averaged over both orders
 -- credit: 1 if that is over a half, 0 if under, and a half for a tie

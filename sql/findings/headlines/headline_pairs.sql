@@ -1,5 +1,5 @@
 -- Which of two headlines did better, with the image held constant?
--- One row a pair of headlines that did differently, in an experiment with one image.
+-- One row per pair of headlines that did differently, in an experiment with one image.
 --
 -- @needs headline_tests
 --
@@ -24,7 +24,7 @@ select
     down.headline as worse,
     up.place = 1 and down.place = down.places as is_best_against_worst,
     abs(up.mean - down.mean)
-    / gap_error(up.units, up.mean, up.unit_variance, down.units, down.mean, down.unit_variance) as z,
+    / test_error(up.family, up.units, up.mean, up.variance, down.units, down.mean, down.variance) as z,
     case when z < 1 then 'under 1' when z < 2 then '1 to 2' when z < 4 then '2 to 4' else '4 and over' end as gap
 from ranked as up
 inner join ranked as down using (experiment)

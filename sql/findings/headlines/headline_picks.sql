@@ -1,5 +1,5 @@
 -- Given all of an experiment's headlines, does a judge pick the best, and what does its pick earn?
--- One row a judge, split and number of headlines. A NULL is all of them together. Tied picks share the credit.
+-- One row per judge, split and number of headlines. A NULL is all of them together. Tied picks share the credit.
 -- A number of headlines that under ten stories have gets no row of its own.
 --
 -- @kind finding
@@ -24,7 +24,7 @@ by_experiment as (
         judge, story, split, headlines,
         avg(is_best) filter (where is_picked) as hit,
         avg(is_best) as chance,
-        avg(lift) filter (where is_picked) - avg(lift) as gain
+        mean_of(if(is_picked, lift, null)) - mean_of(lift) as gain
     from marked
     group by judge, experiment, story, split, headlines
 ),
@@ -32,7 +32,7 @@ by_experiment as (
 by_story as (
     select
         judge, story, split, headlines,
-        count(*) as picks, sum(hit) as hits, sum(chance) as chances, sum(gain) as gains
+        count(*) as picks, total(hit) as hits, total(chance) as chances, total(gain) as gains
     from by_experiment
     group by judge, story, cube (split, headlines)
     having grouping(split) = 1 or split is not null
@@ -41,8 +41,8 @@ by_story as (
 select
     judge, split, headlines,
     cast(sum(picks) as bigint) as experiments,
-    {{ intervals.share('picks_best', 'hits', 'picks') }},
-    sum(chances) / experiments as by_chance,
+    {{ intervals.share('picks_best', 'hits', 'picks', is_count=false) }},
+    total(chances) / experiments as by_chance,
     {{ intervals.ratio('real_lift', 'gains', 'picks') }}
 from by_story
 group by judge, split, headlines

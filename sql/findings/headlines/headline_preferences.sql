@@ -1,5 +1,5 @@
 -- How does each judge rank an experiment's headlines?
--- One row a judge and headline, in experiments with one image for which it has answered every pair.
+-- One row per judge and headline, in experiments with one image for which it has answered every pair.
 --
 -- @kind scratch
 --
@@ -17,7 +17,7 @@ preferred as (
         judge, experiment, entered.headline, headlines, entered.lift, entered.noise, entered.weight,
         count(*) as answered,
         -- Certainty has no log odds, so an edge stops just short of a half. Rounding keeps ties tied.
-        round(sum(2 * atanh(2 * 0.999999 * edge)) / headlines, 12) as preference
+        round(total(2 * atanh(2 * 0.999999 * edge)) / headlines, 12) as preference
     from entered
     inner join {{ ref('headline_variants') }} as other using (experiment)
     inner join {{ ref('headline_answers') }} as answers

@@ -1,8 +1,9 @@
 -- What is a judge asked? Two texts and nothing else, in an order that says nothing about the outcome.
--- One row an ordered pair of headlines from one experiment, ties included: each pair is here both ways round.
+-- One row per ordered pair of headlines from one experiment, ties included: each pair is here both ways round.
 --
 -- @needs headline_tests
 -- @audit readable_judges
+-- @internal
 --
 -- question: an id that depends only on the two texts
 -- first_headline: the headline shown first

@@ -1,5 +1,5 @@
 -- Do the rules of thumb pick the better headline?
--- One row a rule and split, over the best-against-worst pairs in which just one headline follows the rule.
+-- One row per rule and split, over the best-against-worst pairs in which just one headline follows the rule.
 -- A NULL split is all of them together.
 --
 -- @kind finding

@@ -1,9 +1,9 @@
 -- Which judgements belong to which benchmark?
--- One row a judgement and benchmark that it counts in.
+-- One row per judgement and benchmark that it counts in.
 --
 -- @kind scratch
 --
--- benchmark: best_against_worst (one pair an experiment) or all_pairs, which a judge that was asked only the
+-- benchmark: best_against_worst (one pair per experiment) or all_pairs, which a judge that was asked only the
 --   first has no part in
 with benchmarked as (
     select

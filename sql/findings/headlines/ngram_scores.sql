@@ -1,16 +1,19 @@
 -- What does the n-gram judge make of each headline, having never seen its story?
--- One row a headline. A text has one story, so it has one score.
+-- One row per headline. A text has one story, so it has one score.
 --
 -- @kind scratch
 --
 -- score: the difference of two scores is the log odds that the first headline beats the second
-select distinct
-    unnest(headlines) as headline,
-    unnest(ngram_log_odds(headlines, contests, log_lifts, weights, folds)) as score
-from (
+with listed as (
     select
-        list(headline) as headlines, list(contest) as contests, list(log_lift) as log_lifts,
-        list(weight) as weights, list(fold) as folds
+{% for column in ['headline', 'contest', 'log_lift', 'weight', 'fold'] %}
+        list({{ column }} order by contest, headline) as {{ column }}s,
+{% endfor %}
     from {{ ref('headline_examples') }}
     having count(*) > 0
 )
+
+select distinct
+    unnest(headlines) as headline,
+    unnest(ngram_log_odds(headlines, contests, log_lifts, weights, folds)) as score
+from listed

@@ -1,5 +1,5 @@
 -- What do extra arms cost? One real arm is dealt into several, and the best is tested against the rest.
--- One row a metric and arm count. For a metric that is a mean, the deals only restate normal theory.
+-- One row per metric and arm count. For a metric that is a mean, the deals only restate normal theory.
 --
 -- @kind finding
 -- @needs history
@@ -11,36 +11,47 @@
 -- corrected_rate: the share whose best arm passes that. For conversions it is tested by likelihood_z, because
 --   the pooled z's tail is too heavy for a small arm against a large rest
 -- apparent_lift: the median lift of the best arm over the average
-{% import 'deals.jinja' as deals %}
+{% import 'effects.jinja' as effects %}
 {% import 'intervals.jinja' as intervals %}
 with criticals as materialized (
-    select arms, normal_quantile(1 - {{ settings.alpha | literal }} / arms) as corrected_critical_z
-    from (select unnest(generate_series(2, 12)) as arms)
+    select cast(arms as integer) as arms, normal_quantile(1 - {{ settings.alpha | literal }} / arms) as corrected_critical_z
+    from generate_series(2, 12) as counts (arms)
+),
+
+judged as materialized (
+    select lineup, arms, lift, z > {{ effects.naive_z() }} as is_naive_win, tail_z > corrected_critical_z as is_win
+    from {{ ref('identical_winners') }}
+    inner join criticals using (arms)
 ),
 
 by_experiment as (
-    select
-        lineup, arms,
-        any_value(metric) as metric,
-        any_value(corrected_critical_z) as corrected_critical_z,
-        count(*) as deals,
-        count_if(z > {{ deals.naive_z() }}) as naive_wins,
-        count_if(tail_z > corrected_critical_z) as corrected_wins,
-        list(lift) filter (where lineup in (select lineup from {{ ref('history_lineups') }} where has_lift)) as lifts
-    from {{ ref('identical_winners') }}
-    inner join criticals using (arms)
+    select lineup, arms, count(*) as deals, count_if(is_naive_win) as naive_wins, count_if(is_win) as corrected_wins
+    from judged
     group by lineup, arms
+),
+
+rates as (
+    select
+        metric, by_experiment.arms,
+        cast(sum(deals) as bigint) as tests,
+        {{ intervals.share('significant_rate', 'naive_wins', 'deals') }},
+        any_value(corrected_critical_z) as corrected_critical_z,
+        {{ intervals.share('corrected_rate', 'corrected_wins', 'deals') }}
+    from by_experiment
+    inner join criticals using (arms)
+    inner join {{ ref('lineups') }} using (lineup)
+    group by metric, by_experiment.arms
+    having count(*) >= fewest_experiments()
+),
+
+lifts as (
+    select metric, judged.arms, median(lift) as apparent_lift
+    from judged
+    inner join {{ ref('lineups') }} using (lineup)
+    where has_lift
+    group by metric, judged.arms
 )
 
-select
-    metric,
-    cast(arms as integer) as arms,
-    cast(sum(deals) as bigint) as tests,
-    {{ intervals.share('significant_rate', 'naive_wins', 'deals') }},
-    corrected_critical_z,
-    {{ intervals.share('corrected_rate', 'corrected_wins', 'deals') }},
-    list_median(flatten(list(lifts))) as apparent_lift
-from by_experiment
-group by metric, arms, corrected_critical_z
-having count(*) >= fewest_experiments()
+select * from rates
+left join lifts using (metric, arms)
 order by metric, arms

@@ -1,17 +1,14 @@
 -- When one large arm is dealt into several, how good does the best of them look?
--- One row a large arm, replicate and arm count. Large is 6,000 units or, in a history where few arms
+-- One row per large arm, replicate and number of parts. Large is 6,000 units or, in a history where few arms
 -- reach that, the larger half.
 --
 -- @kind view
+--
+-- arms: the number of parts, from 2 to 12
+-- tail_z: a z-score that is accurate in the tail even where conversions are few
 {% import 'deals.jinja' as deals %}
-{# One shuffle serves every arm count: it is cut wherever any of them needs. 27,720 is divisible by 2 to 12. #}
-{% set whole = 27720 %}
-{% set marks = [] %}
-{% for arms in range(2, 13) %}
-{% set _ = marks.extend(range(whole // arms, whole + 1, whole // arms)) %}
-{% endfor %}
-{% set marks = marks | unique | sort %}
-with thresholds as (
+{% import 'effects.jinja' as effects %}
+with sizes as (
     select
         metric,
         if(
@@ -19,56 +16,43 @@ with thresholds as (
             6000,
             greatest(least(median(units), 6000), 24)
         ) as large
-    from {{ ref('whole_arms') }}
+    from {{ ref('history_arms') }}
     group by metric
 ),
 
-large_arms as materialized (
-    select whole_arms.* from {{ ref('whole_arms') }} as whole_arms
-    inner join thresholds using (metric)
-    where units >= large and coalesce(variance, mean * (1 - mean)) > 0
+large_arms as (
+    select history_arms.* from {{ ref('history_arms') }}
+    inner join sizes using (metric)
+    where units >= large and unit_variance(family, estimate, variance) > 0
 ),
 
-shuffled as materialized (
-    select lineup, metric, direction, units, mean, variance, {{ deals.running('identical', whole, marks=marks) }} as totals
-    from ({{ deals.replicated('large_arms', 15000) }})
-),
+{{ deals.replicated('large_arms', 15000) }},
 
-parts as (
-    {% for arms in range(2, 13) %}
-    {% set ends = range(whole // arms, whole + 1, whole // arms) | list %}
+-- The parts are the arms of an experiment with no control, whose average is the whole arm's estimate.
+best_parts as (
     select
-        * exclude (totals),
-        {{ arms }} as arms,
-        [
-            {% for end in ends %}
-            (totals[{{ marks.index(end) + 1 }}] - {{ 0 if loop.first else 'totals[%d]' % (marks.index(loop.previtem) + 1) }})
-            / (units_in(units, {{ loop.index }}, {{ arms }}) - units_in(units, {{ loop.index0 }}, {{ arms }})),
-            {% endfor %}
-        ] as means
-    from shuffled
-    {{ 'union all' if not loop.last }}
-    {% endfor %}
-),
-
-winners as (
-    select
-        *,
-        -- The parts are alike, so the first of any that tie is as good as a random one.
-        list_position(means, best_of(means, direction)) as best,
-        means[best] as best_mean,
-        units_in(units, best, arms) - units_in(units, best - 1, arms) as best_units
-    from parts
+        lineup, family, direction, variance,
+        variance as other_variance,
+        replicated.units as total_units,
+        replicated.estimate as average,
+        cast(null as double) as control_units,
+        cast(null as double) as control_estimate,
+        unnest(
+            best_parts(key, purpose_key('identical', replicate), units, estimate, given_variance(family, variance), direction),
+            recursive := true
+        )
+    from replicated
 ),
 
 compared as (
-    select *, units - best_units as rest_units, mean_of_rest(units, mean, best_units, best_mean) as rest_mean
-    from winners
+    select
+        *,
+        {{ effects.gain(has_lift='true') }},
+        {{ effects.test() }}
+    from best_parts
 )
 
 select
-    lineup, metric, arms,
-    direction * (best_mean - rest_mean) / gap_error(best_units, best_mean, variance, rest_units, rest_mean, variance) as z,
-    if(variance is null, direction * likelihood_z(best_units, best_mean, rest_units, rest_mean), z) as tail_z,
-    direction * safe_divide(best_mean - mean, abs(mean)) as lift
+    lineup, arms, z, lift,
+    if(family = 'count', direction * likelihood_z(units, estimate, other_units, other_estimate), z) as tail_z
 from compared

@@ -1,20 +1,24 @@
--- What might the arms of each trusted experiment truly be, under the prior from the other folds' selection halves?
--- One row a lineup and replicate: about 20,000 a metric. Only its arm sizes and its level come from the experiment.
+-- What might each trusted experiment record if it were run again, with true lifts drawn from a prior? That prior has
+-- seen only the selected halves of the other folds. Only the arms' sizes and their level come from the experiment.
+-- One row per arm, re-run and size, as in `dealable_arms`. There are about 20,000 re-runs per metric.
 --
 -- @kind scratch
 --
--- true_means: drawn from the prior
--- noises: a standard normal draw for each arm
-{% import 'priors.jinja' as priors %}
+-- rerun: its number, from 1
+-- size: 1, or 2 for a re-run with twice the units
 {% import 'deals.jinja' as deals %}
+{% import 'priors.jinja' as priors %}
 with sampled as (
-    select * from {{ ref('trusted_lineups') }}
+    select lineup, metric from {{ ref('trusted_lineups') }}
     where draw <= 20000
 ),
 
-packed as (
-    select metric, fold, kind, {{ priors.packed('', 'replicate') }} as packed
-    from ({{ deals.replicated('sampled', 20000) }})
+{{ deals.replicated('sampled', 20000) }},
+
+reruns as (
+    select steady_arms.* exclude (replicate), replicated.replicate
+    from {{ ref('steady_arms') }}
+    inner join replicated using (lineup)
 ),
 
 fitted as (
@@ -22,9 +26,16 @@ fitted as (
     where estimator = 'overlift'
 ),
 
-{% set key = ', draw_key(' ~ settings.seed ~ ", 'imagined fold ' || fold, metric, kind_name)" %}
-drawn as ({{ priors.under('prior_draws', 'packed', 'fitted', 'metric, fold', key) }})
+{% set key = ", draw_key(%d, 'imagined fold ' || fold, metric, kind_name)" % settings.seed %}
+{{ priors.under('prior_draws', 'reruns', 'fitted', 'metric, fold', extra=key) }}
 
-select lineup, replicate, list(true_mean) as true_means, list(noise) as noises
-from drawn
-group by lineup, replicate
+select
+    lineup, position, is_control, family, direction, variance, size,
+    replicate as rerun,
+    xor(key, cast(replicate as ubigint)) as key,
+    recorded.units * size as units,
+    noisy_mean(family, direction * true_mean, recorded.units * size, variance, noise) as estimate
+from under_prior
+inner join {{ ref('dealable_arms') }} as recorded using (lineup, position)
+cross join (values (1), (2)) as sizes (size)
+where has_level

@@ -1,5 +1,5 @@
 -- What did all the shipped winners claim, what are they really worth, and how many are false?
--- One row a metric with a prior. Only trusted experiments count.
+-- One row per metric with a prior. Only trusted experiments count.
 --
 -- @kind finding
 -- @needs trusted_history
@@ -10,7 +10,7 @@
 -- false_share: the expected share of winners that are no better than their baseline
 -- wrong_sign_share: the expected share that are worse
 with doubts as (
-    select metric, avg(1 - prob_better) as false_share, avg(prob_worse) as wrong_sign_share
+    select metric, mean_of(1 - prob_better) as false_share, mean_of(prob_worse) as wrong_sign_share
     from {{ ref('shipped_winners') }}
     group by metric
 )

@@ -1,5 +1,5 @@
 -- How did claimed and honest impact add up over time?
--- One row a metric and month in which a shipped winner's experiment started, with the totals up to its end.
+-- One row per metric and month in which a shipped winner's experiment started, with the totals up to its end.
 --
 -- @kind finding
 -- @needs trusted_history

@@ -1,5 +1,5 @@
 -- What had the shipped winners claimed and delivered by the end of each month, and in all?
--- One row a metric and month in which a winner's experiment started, and one with no month for all winners.
+-- One row per metric and month in which a winner's experiment started, and one with no month for all winners.
 -- An interval adds the winners' own doubt to the prior's, which comes from refitting it without each fold.
 --
 -- @kind scratch
@@ -12,58 +12,71 @@
 -- claimed_compound: the observed lifts compounded; NULL unless the metric is declared shared
 -- honest_compound: the same under the prior
 {% import 'priors.jinja' as priors %}
-{% set terms = {
-    'lift': ('LIFT', '1'),
-    'extra': ('LIFT * exposure', 'exposure'),
-    'compound': ('ln(greatest(1 + direction * LIFT, 0.01))', '1 / greatest(1 + direction * honest_lift, 0.01)'),
-} %}
-with winners as materialized (
-    select * from {{ ref('shipped_winners') }}
-    inner join (from {{ ref('trusted_lineups') }} select * exclude (started, fold)) using (experiment, metric)
+{% set measures = ['lift', 'extra', 'compound'] %}
+with shipped as (
+    select shipped_winners.*, lineup, position, direction, cast(date_trunc('month', started) as date) as start_month
+    from {{ ref('shipped_winners') }}
+    inner join {{ ref('effects') }} using (experiment, metric, arm)
 ),
 
-packed as (
-    select
-        metric, kind,
-        {{ priors.packed('', 0, 'list_position(arms, arm)') }} as packed,
-        unnest(range({{ priors.folds }})) as fold
-    from winners
+their_arms as (
+    select * from {{ ref('steady_arms') }}
+    semi join shipped using (lineup)
 ),
+
+refits as (
+    select * rename (fold as left_out) from {{ ref('fold_priors') }}
+),
+
+{{ priors.under('posterior_chances', 'their_arms', 'refits', rivals='left_out') }},
 
 by_month as (
     select
-        metric, direction, fold,
-        cast(date_trunc('month', started) as date) as started,
+        shipped.metric, direction, left_out, start_month,
         count(*) as winners,
-        {% for name, (term, slope) in terms.items() %}
-        sum({{ term | replace('LIFT', 'claimed_lift') }}) as claimed_{{ name }},
-        sum({{ term | replace('LIFT', 'honest_lift') }}) as honest_{{ name }},
-        sum({{ term | replace('LIFT', 'lift') }}) as refitted_{{ name }},
-        sum(honest_variance * pow({{ slope }}, 2)) as variance_{{ name }},
-        {% endfor %}
-    from ({{ priors.under('posterior_chances', 'packed', ref('fold_priors'), 'metric, fold') }})
-    inner join winners using (metric, lineup)
-    group by all
+{% for name, lift in [('claimed', 'claimed_lift'), ('honest', 'honest_lift'), ('refitted', 'under_prior.lift')] %}
+        total({{ lift }}) as {{ name }}_lift,
+        total({{ lift }} * exposure) as {{ name }}_extra,
+        total(ln(growth(direction, {{ lift }}))) as {{ name }}_compound,
+{% endfor %}
+        total(honest_variance) as variance_lift,
+        total(honest_variance * pow(exposure, 2)) as variance_extra,
+        total(honest_variance / pow(growth(direction, shipped.honest_lift), 2)) as variance_compound
+    from under_prior
+    inner join shipped using (lineup, position)
+    group by shipped.metric, direction, left_out, start_month
+),
+
+months as (
+    select distinct metric, unnest([start_month, null]) as month from by_month
 ),
 
 so_far as (
-    select metric, direction, fold, month, sum(columns('^(winners|claimed_|honest_|refitted_|variance_)'))
+    select
+        metric, direction, left_out, month,
+        sum(winners) as winners,
+{% for name in ['claimed', 'honest', 'refitted', 'variance'] %}
+{% for measure in measures %}
+        total({{ name }}_{{ measure }}) as {{ name }}_{{ measure }},
+{% endfor %}
+{% endfor %}
     from by_month
-    inner join (select distinct metric, unnest([started, null]) as month from by_month) using (metric)
-    where month is null or started <= month
-    group by metric, direction, fold, month
+    inner join months using (metric)
+    where month is null or start_month <= month
+    group by metric, direction, left_out, month
 ),
 
 margins as (
     select
         metric, direction, month,
         any_value(columns('^(winners|claimed_|honest_)')),
-        {% for name in terms %}
+{% for measure in measures %}
         sqrt(
-            pow(1.96, 2) * any_value(variance_{{ name }})
-            + pow(t_95({{ priors.folds - 1 }}), 2) * {{ priors.folds - 1 }} * var_pop(refitted_{{ name }})
-        ) as margin_{{ name }},
-        {% endfor %}
+            pow(1.96, 2) * any_value(variance_{{ measure }})
+            + pow(t_95({{ priors.folds - 1 }}), 2) * {{ priors.folds - 1 }}
+            * var_pop(refitted_{{ measure }} order by left_out)
+        ) as margin_{{ measure }},
+{% endfor %}
     from so_far
     group by metric, direction, month
 )

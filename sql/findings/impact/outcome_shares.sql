@@ -1,5 +1,5 @@
 -- What shares of treatments win, do nothing and lose: as reported, and in truth?
--- One row a metric and outcome, over the trusted experiments. With no control, each arm is set against the average.
+-- One row per metric and outcome, over the trusted experiments. With no control, each arm is set against the average.
 --
 -- @kind finding
 -- @needs trusted_history
@@ -15,7 +15,7 @@ with treatments as materialized (
     select
         metric, has_control,
         -- An arm's gap to the average is narrower than its gap to another arm.
-        if(has_control, 1, sqrt((1 - 1 / len(arms)) / 2)) as narrowing,
+        if(has_control, 1, sqrt((1 - 1 / arms) / 2)) as narrowing,
         count(*) as treatments,
         count_if(is_significant and is_improvement) as wins,
         count_if(is_significant and not is_improvement) as losses
@@ -43,8 +43,10 @@ estimated as (
     select
         metric, fold, margin,
         {% for outcome, side in [('win', 1), ('loss', -1)] %}
-        sum(weight * treatments * normal_cdf((if(has_control, {{ side }} * centre, 0) - margin) / (narrowing * spread + 1e-12)))
-        / sum(weight * treatments) as {{ outcome }},
+        weighted_mean(
+            normal_cdf((if(has_control, {{ side }} * centre, 0) - margin) / (narrowing * spread + 1e-12)),
+            weight * treatments
+        ) as {{ outcome }},
         {% endfor %}
         1 - win - loss as flat
     from components
@@ -57,7 +59,8 @@ doubted as (
     select
         metric, outcome, margin,
         any_value(share) filter (where fold is null) as estimated_share,
-        t_95({{ priors.folds - 1 }}) * sqrt({{ priors.folds - 1 }} * var_pop(share) filter (where fold is not null)) as doubt
+        t_95({{ priors.folds - 1 }})
+        * sqrt({{ priors.folds - 1 }} * var_pop(share order by fold) filter (where fold is not null)) as doubt
     from estimated
     unpivot (share for outcome in (win, flat, loss))
     group by metric, outcome, margin

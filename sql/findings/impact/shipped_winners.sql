@@ -1,8 +1,9 @@
 -- Which winners would have shipped, what did each claim, and what is it really worth?
--- One row a trusted experiment and metric whose best treatment is significant, as in `curse`, on all its traffic.
+-- One row per trusted experiment and metric whose best treatment is significant, as in `curse`, on all its traffic.
 -- Lifts are signed so that positive is better.
 --
 -- @needs trusted_history
+-- @internal
 --
 -- claimed_lift: the observed lift
 -- honest_lift: the lift to expect under the history's prior
@@ -10,24 +11,22 @@
 -- exposure: the baseline times the experiment's units, so a lift times this is the extra total among them
 -- prob_better: the chance that it is truly better
 -- prob_worse: the chance that it is truly worse
-{% import 'deals.jinja' as deals %}
 {% import 'effects.jinja' as effects %}
-{% import 'priors.jinja' as priors %}
 with best as (
-    select *, {{ priors.best() }} as position
-    from {{ ref('trusted_lineups') }}
-    where has_lift
+    select effects.*, started, total_units, critical_z
+    from {{ ref('effects') }}
+    inner join {{ ref('trusted_lineups') }} using (lineup)
+    inner join {{ ref('thresholds') }} using (lineup)
+    where is_best and has_lift
 ),
 
 shipped as (
-    select * from ({{ effects.effect('best') }})
-    where if(has_control, {{ effects.passes_readout() }}, z > {{ deals.naive_z() }})
+    select * from best
+    where {{ effects.is_significant() }}
 )
 
 select
-    experiment, shipped.metric,
-    arms[position] as arm,
-    started,
+    experiment, metric, arm, started,
     shipped.lift as claimed_lift,
     posteriors.lift as honest_lift,
     posteriors.variance as honest_variance,
@@ -35,4 +34,4 @@ select
     prob_better, prob_worse
 from shipped
 inner join {{ ref('arm_posteriors') }} as posteriors using (lineup, position)
-order by experiment, shipped.metric
+order by experiment, metric

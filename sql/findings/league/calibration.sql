@@ -1,12 +1,13 @@
 -- When overlift promises a lift from half the traffic, does the other half deliver it?
--- One row a metric and band: winners in equal groups, by the lift promised. A short history has fewer bands.
+-- One row per metric and band: winners in equal groups, by the lift promised. A short history has fewer bands.
 --
 -- @kind finding
 -- @needs trusted_history
+-- @internal
 --
 -- band: from 1, the lowest promises
 -- experiments: the experiments with a deal in the band
--- apparent_lift: the mean lift on the selection half
+-- apparent_lift: the mean lift on the selected half
 -- promised_lift: the mean lift promised from that half
 -- held_out_lift: the mean lift on the held-out half
 -- is_kept: the promise is within the held-out lift's interval
@@ -30,9 +31,9 @@ by_experiment as (
         metric,
         cast(floor(place * bands) + 1 as integer) as band,
         count(*) as deals,
-        sum(apparent_lift) as apparent,
-        sum(promised_lift) as promised,
-        sum(held_out_lift) as held_out
+        total(apparent_lift) as apparent,
+        total(promised_lift) as promised,
+        total(held_out_lift) as held_out
     from ranked
     inner join bands using (metric)
     group by metric, band, lineup
@@ -41,8 +42,8 @@ by_experiment as (
 select
     metric, band,
     count(*) as experiments,
-    sum(apparent) / sum(deals) as apparent_lift,
-    sum(promised) / sum(deals) as promised_lift,
+    total(apparent) / sum(deals) as apparent_lift,
+    total(promised) / sum(deals) as promised_lift,
     {{ intervals.ratio('held_out_lift', 'held_out', 'deals') }},
     promised_lift between held_out_lift_low and held_out_lift_high as is_kept
 from by_experiment

@@ -1,5 +1,5 @@
 -- Which estimate of the winner's mean best predicts the held-out half: a core one, or one from a prior over lifts?
--- One row a metric, slice and estimator. All are scored on the same deals of all experiments, trusted or not.
+-- One row per metric, slice and estimator. All are scored on the same deals of all experiments, trusted or not.
 --
 -- @kind finding
 -- @needs trusted_history
@@ -26,31 +26,26 @@ with promised as (
 predictions as (
     select
         lineup, metric, is_significant, overlift, normal_prior, fixed_prior,
-        direction * held_out_means[position] as truth,
-        mean_noise(held_out_units[position], held_out_means[position], variances[position]) as noise,
-        direction * selected_means[position] as observed,
+        direction * held_out_estimate as truth,
+        held_out_noise as noise,
+        direction * selected_estimate as observed,
         direction * selected_average as test_average,
-        direction * shrunk_mean(selected_means[position], selected_units[position], selected_average, concentration)
-            as beta_binomial,
+        direction * shrunk_mean(selected_estimate, selected_units, selected_average, concentration) as beta_binomial,
         pow(observed - truth, 2) - noise as observed_excess
     from {{ ref('scored_deals') }}
     inner join promised using (lineup, replicate)
-    inner join (
-        select lineup, concentration
-        from (select lineup, metric, fold_of(experiment, 2) as fold from {{ ref('lineups') }})
-        inner join {{ ref('shrinkage_fits') }} using (metric, fold)
-    ) using (lineup)
+    inner join {{ ref('lineup_fits') }} using (lineup)
 ),
 
 by_experiment as (
     select
         metric, slice, estimator,
         count(*) as deals,
-        sum(abs(truth)) as level,
-        sum(prediction - truth) as error,
-        sum(pow(prediction - truth, 2)) as square,
-        square - sum(noise) as excess,
-        sum(observed_excess) as observed_excess
+        total(abs(truth)) as level,
+        total(prediction - truth) as error,
+        total(pow(prediction - truth, 2)) as square,
+        square - total(noise) as excess,
+        total(observed_excess) as observed_excess
     from predictions
     unpivot (prediction for estimator in (overlift, normal_prior, fixed_prior, observed, test_average, beta_binomial))
     inner join (values ('all'), ('significant')) as slices (slice) on slice = 'all' or is_significant
@@ -61,8 +56,8 @@ select
     metric, slice, estimator,
     count(*) as experiments,
     {{ intervals.ratio('relative_bias', 'error', 'level') }},
-    sqrt(sum(square) / sum(deals)) as rmse,
-    sum(excess) / sum(deals) as excess_mse,
+    sqrt(total(square) / sum(deals)) as rmse,
+    total(excess) / sum(deals) as excess_mse,
     {% for end, side in [('', 0), ('_low', -1), ('_high', 1)] %}
     if(clustered_limit(observed_excess, deals, -1) > 0, clustered_limit(excess, observed_excess, {{ side }}), null)
         as error_ratio{{ end }},

@@ -1,20 +1,32 @@
--- Which priors are scored on each fold? They see only one selection half of the other folds' trusted experiments.
--- One row an estimator, metric, fold, kind and component, as in `priors`.
+-- Which priors are scored on each fold? They see only one selected half of the other folds' trusted experiments.
+-- One row per estimator, metric, fold, kind and component, as in `priors`.
 --
 -- @kind scratch
 --
--- estimator: overlift; normal_prior (one normal, fitted); fixed_prior (a normal of mean 0 and sd 5%)
-{% import 'deals.jinja' as deals %}
+-- estimator: overlift; normal_prior (one normal, fitted); fixed_prior (a normal of mean 0 and sd 5%). The last two
+--   are the same for every kind
 {% import 'priors.jinja' as priors %}
-with halves as ({{ deals.dealt('(from ' ~ ref('trusted_lineups') ~ ' where draw <= 20000)', 0.5, 1) }}),
+with {{ priors.steadied(ref('selected_halves')) }},
 
-gathered as materialized ({{ priors.gathered(priors.other_folds('halves'), 'metric, fold', 'selected_') }})
+{{ priors.samples('steadied', by_fold=true) }},
 
-select 'overlift' as estimator, * from ({{ priors.fitted('gathered', 'metric, fold', ref('prior_kinds')) }})
-union all by name
-select 'normal_prior' as estimator, metric, fold, unnest(fit_normal_prior(lineups), recursive := true) from gathered
-union all by name
+{{ priors.fitted('metric, fold') }},
+
+normal as (
+    select metric, fold, unnest(fit_normal_prior(sampled), recursive := true) from samples
+),
+
+kinds as (
+    select distinct metric, fold, kind from fitted
+)
+
+select 'overlift' as estimator, metric, fold, kind, {{ priors.components }} from fitted
+union all
+select 'normal_prior' as estimator, metric, fold, kind, {{ priors.components }}
+from normal
+inner join kinds using (metric, fold)
+union all
 select
-    'fixed_prior' as estimator, metric, fold,
+    'fixed_prior' as estimator, metric, fold, kind,
     0 as centre, 0.05 as spread, 0.5 as shared, 1 as weight, 1 as typical_baseline, 0 as elasticity, 0 as resolution
-from gathered
+from kinds

@@ -1,5 +1,5 @@
 -- How does the mSPRT's width trade false positives against declarations, at ten looks?
--- One row a metric and width.
+-- One row per metric and width.
 --
 -- @kind finding
 -- @needs history
@@ -16,7 +16,7 @@ from {{ ref('null_outcomes') }} as nulls
 inner join {{ ref('pair_outcomes') }} as pairs
     on nulls.metric = pairs.metric and nulls.rule = pairs.rule
         and nulls.sweep_width is not distinct from pairs.sweep_width
-inner join (select metric, avg(msprt_width) as width from {{ ref('shrinkage_fits') }} group by metric) as fitted
+inner join (select metric, mean_of(msprt_width) as width from {{ ref('shrinkage_fits') }} group by metric) as fitted
     on nulls.metric = fitted.metric
 where nulls.rule = 'msprt' and nulls.looks = 10
 order by nulls.metric, width

@@ -1,5 +1,5 @@
 -- How often does each design declare a difference between two halves of one arm?
--- One row a metric and design.
+-- One row per metric and design.
 --
 -- @kind scratch
 --
@@ -7,7 +7,11 @@
 -- false_positive_rate: the share of them in which the rule declared a difference
 -- false_lift: the median gap at which it did, over the pair's mean
 {% import 'intervals.jinja' as intervals %}
-with dealt as (
+with designs as (
+    select distinct metric, design, rule, looks, sweep_width from {{ ref('stopping_designs') }}
+),
+
+dealt as (
     select lineup, any_value(metric) as metric, count(*) as paths from {{ ref('null_arms') }}
     group by lineup
 ),
@@ -23,7 +27,7 @@ rates as (
         cast(sum(paths) as bigint) as tests,
         {{ intervals.share('false_positive_rate', 'coalesce(stops, 0)', 'paths') }}
     from dealt
-    inner join (select distinct metric, design from {{ ref('stopping_designs') }}) using (metric)
+    inner join designs using (metric)
     left join stopped using (lineup, design)
     group by design
     having count(*) >= fewest_experiments()
@@ -38,6 +42,6 @@ lifts as (
 )
 
 select metric, rule, looks, sweep_width, rates.* exclude (design), false_lift
-from (select distinct metric, design, rule, looks, sweep_width from {{ ref('stopping_designs') }})
+from designs
 inner join rates using (design)
 left join lifts using (design)

@@ -1,5 +1,5 @@
 -- What does each ten-look design declare on pairs of real arms, and does the held-out half agree?
--- One row a metric and design. What follows a declaration is NULL where too few experiments made one.
+-- One row per metric and design. What follows a declaration is NULL where too few experiments made one.
 --
 -- @kind scratch
 --
@@ -10,7 +10,7 @@
 -- stops_at: the mean share of the traffic seen when it declared
 {% import 'intervals.jinja' as intervals %}
 with dealt as (
-    select lineup, any_value(metric) as metric, count(*) as paths from {{ ref('pair_paths') }}
+    select lineup, any_value(metric) as metric, count(*) as paths from {{ ref('dealt_pairs') }}
     group by lineup
 ),
 
@@ -19,11 +19,10 @@ stopped as (
         lineup, design,
         count(*) as stops,
         count_if(held_out_gap * gap > 0) as holds,
-        sum(abs(gap)) as declared_gap,
-        sum(abs(gap) - sign(gap) * held_out_gap) as lost_gap,
-        sum(stopped_at) as seen
+        total(abs(gap)) as declared_gap,
+        total(abs(gap) - sign(gap) * held_out_gap) as lost_gap,
+        total(stopped_at) as seen
     from {{ ref('pair_stops') }}
-    inner join {{ ref('pair_paths') }} using (lineup, path)
     group by lineup, design
 ),
 
@@ -49,7 +48,7 @@ declarations as (
         design,
         {{ intervals.share('direction_holds', 'holds', 'stops') }},
         {{ intervals.ratio('share_lost', 'lost_gap', 'declared_gap') }},
-        sum(seen) / sum(stops) as stops_at
+        total(seen) / sum(stops) as stops_at
     from stopped
     group by design
     having count(*) >= fewest_experiments()

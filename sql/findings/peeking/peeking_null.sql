@@ -1,5 +1,5 @@
 -- What does peeking cost? Each arm is dealt into two pseudo-arms, so every declared difference is false.
--- One row a metric, rule and number of equally spaced looks. For a metric that is a mean, the deals
+-- One row per metric, rule and number of equally spaced looks. For a metric that is a mean, the deals
 -- only restate normal theory: see corpus.is_dealt_exactly.
 --
 -- @kind finding

@@ -1,7 +1,8 @@
 -- At what |z| does each rule stop, with equally spaced looks?
--- One row a rule, number of looks and look at which it can stop.
+-- One row per rule, number of looks and look at which it can stop.
 --
 -- @kind finding
+-- @internal
 --
 -- rule: fixed_horizon, peek_every_look, obrien_fleming and pocock (both as Lan-DeMets spending), or msprt
 -- looks: the number of looks
@@ -21,15 +22,17 @@ bounds as (
         unnest(sequential_bounds('ld_obf', null, {{ alpha }}, 2, fractions)) as obrien_fleming,
         unnest(sequential_bounds('ld_pocock', null, {{ alpha }}, 2, fractions)) as pocock
     from schedules
-)
+),
 
-select rule, looks, cast(look as integer) as look, bound
-from (
+by_rule as (
     select
         looks, look,
         unnest(['fixed_horizon', 'peek_every_look', 'obrien_fleming', 'pocock', 'msprt']) as rule,
         unnest([peek_every_look, peek_every_look, obrien_fleming, pocock, null]) as bound
     from bounds
 )
+
+select rule, looks, cast(look as integer) as look, bound
+from by_rule
 where (rule != 'fixed_horizon' or look = looks) and isinf(bound) is not true
 order by rule, looks, look

@@ -1,5 +1,5 @@
 -- Which ways of stopping are tried on each metric?
--- One row a metric, fold, design and look. A design is a rule and its number of looks, or the mSPRT
+-- One row per metric, fold, design and look. A design is a rule and its number of looks, or the mSPRT
 -- at ten looks with one width of the sweep.
 --
 -- @kind scratch
@@ -11,7 +11,7 @@
 with sweeps as (
     select
         metric,
-        unnest([null, 1, 2, 5, 10, 20]) * pow(10, floor(log10(avg(msprt_width)))) as sweep_width
+        unnest([null, 1, 2, 5, 10, 20]) * pow(10, floor(log10(mean_of(msprt_width)))) as sweep_width
     from {{ ref('shrinkage_fits') }}
     group by metric
 )

@@ -1,5 +1,5 @@
 -- What lift could each experiment have detected, and what power did it have for the lift that was there?
--- One row an experiment and metric, taken as a two-arm test: its control against a treatment of the mean
+-- One row per experiment and metric, taken as a two-arm test: its control against a treatment of the mean
 -- size or, with no control, two arms of the mean size at its average.
 --
 -- baseline: the control's estimate, or the experiment's average
@@ -11,31 +11,25 @@
 -- realised_power: its power for held_out_lift, a negative one counting as zero
 -- is_powered: held_out_lift is at least detectable_lift
 -- unit_variance: the variance of one unit; NULL for conversions
--- units_needed: the units an arm that it would need for the wanted power at held_out_lift; NULL unless that is positive
-{% import 'deals.jinja' as deals %}
+-- units_needed: the units per arm that it would need for the wanted power at held_out_lift; NULL unless that is positive
+{% import 'effects.jinja' as effects %}
 {% set power = settings.power | literal %}
 with real_lifts as (
-    select lineup, avg(held_out_lift) as held_out_lift from {{ ref('decisions') }}
+    select lineup, mean_of(held_out_lift) as held_out_lift from {{ ref('winners') }}
     group by lineup
 ),
 
 designs as (
     select
-        experiment, metric, direction, has_lift, held_out_lift,
-        if(has_control, means[1], list_dot_product(units, means) / total_units) as baseline,
-        if(has_lift, baseline, null) as base,
-        nullif(average_variance, 0) as unit_variance,
-        total_units / len(arms) as units_per_arm,
-        if(has_control, units[1], units_per_arm) as control_units,
-        (total_units - control_units) / (len(arms) - 1) as treatment_units,
-        {{ deals.naive_z() }} as naive_z,
-        is_counted
+        experiment, metric, direction, held_out_lift, baseline,
+        if(has_lift and (family = 'count' or is_varying), baseline, null) as base,
+        nullif(given_variance(family, average_variance), 0) as unit_variance,
+        total_units / arms as units_per_arm,
+        baseline_of(lineups.control_units, units_per_arm) as control_units,
+        (total_units - baseline_of(lineups.control_units, units_per_arm)) / (arms - 1) as treatment_units,
+        {{ effects.naive_z() }} as naive_z
     from {{ ref('lineups') }}
     inner join real_lifts using (lineup)
-),
-
-varying as (
-    select * replace (if(is_counted or unit_variance > 0, base, null) as base) from designs
 )
 
 select
@@ -50,5 +44,5 @@ select
     ceil(
         units_needed(base, unit_variance, if(held_out_lift > 0, direction * held_out_lift, null), 1, naive_z, {{ power }})
     ) as units_needed
-from varying
+from designs
 order by experiment, metric

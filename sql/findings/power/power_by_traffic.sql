@@ -1,12 +1,13 @@
 -- Do larger experiments have the power that smaller ones lack?
--- One row a metric and traffic decile. Lifts, power and units are medians over its experiments.
+-- One row per metric and traffic decile. Lifts, power and units are medians over its experiments.
 --
 -- @kind finding
 -- @needs history
+-- @internal
 --
--- decile: from 1, the tenth of experiments with the fewest units an arm, to 10
+-- decile: from 1, the tenth of experiments with the fewest units per arm, to 10
 -- experiments: the experiments in it
--- units_per_arm: the median of the experiments' mean units an arm
+-- units_per_arm: the median of the experiments' mean units per arm
 -- detectable_lift: the median lift that they had the wanted power for
 -- textbook_lift: the median by the usual formula
 -- held_out_lift: the median of their winners' held-out lifts, each averaged over replicates

@@ -1,16 +1,16 @@
 -- What did each arm record at each time, over all segments?
--- One row a lineup, arm and time at which the arm has units.
+-- One row per lineup, arm and time at which the arm has units.
 --
 -- @kind scratch
 -- @needs time_paths
 --
 -- step: the time's place in the experiment; units with no time come last
-{% import 'moments.jinja' as moments %}
+{% import 'adjustments.jinja' as adjustments %}
 with recorded as (
     select
         lineup, observations.*,
         dense_rank() over (partition by lineup order by day) as step
-    from {{ ref('observations') }} as observations
+    from {{ ref('observations') }}
     inner join {{ ref('lineups') }} using (experiment, metric)
     left join {{ ref('chosen_times') }} using (experiment, metric)
     -- A path ends at the snapshot that the readout uses.
@@ -37,7 +37,7 @@ standing as (
 
 select
     lineup, experiment, metric, arm, step, time, day,
-    {{ moments.pooled('standing') }}
+    {{ adjustments.pooled('standing') }}
 from standing
 inner join steps using (lineup, step)
 group by lineup, experiment, metric, arm, step, time, day

@@ -1,5 +1,5 @@
 -- What would each stopping rule have declared on each comparison's real path, and when?
--- One row an experiment, metric, arm other than the control, and rule. Each comparison is tested alone, on both sides.
+-- One row per experiment, metric, arm other than the control, and rule. Each comparison is tested alone, on both sides.
 --
 -- rule: fixed_horizon, peek_every_look, Lan-DeMets obrien_fleming or pocock spending, or msprt
 -- looks: the looks that the comparison has
@@ -12,12 +12,12 @@
 -- declared_lift: the lift at the stop; positive is better
 -- final_lift: the lift at the last look
 -- is_confirmed: whether the last look is significant in the declared direction
-{% import 'deals.jinja' as deals %}
+{% import 'effects.jinja' as effects %}
 {% set path = 'experiment, metric, arm' %}
 with candidates as (
     -- No rule stops below the bound of a single test.
     from {{ ref('real_path_looks') }}
-    where abs(z) > {{ deals.naive_z() }}
+    where abs(z) > {{ effects.naive_z() }}
 ),
 
 finals as (
@@ -86,7 +86,7 @@ select
     z > 0 as is_improvement,
     lift as declared_lift,
     final_lift,
-    if(declares, coalesce(sign(z) * final_z > {{ deals.naive_z() }}, false), null) as is_confirmed
+    if(declares, coalesce(sign(z) * final_z > {{ effects.naive_z() }}, false), null) as is_confirmed
 from finals
 cross join rules
 left join stops using ({{ path }}, rule)

@@ -1,5 +1,5 @@
 -- What did each comparison show at each of its real looks?
--- One row an experiment, metric, arm other than the control, and look. Positive is better.
+-- One row per experiment, metric, arm other than the control, and look. Positive is better.
 --
 -- look: the look's number, from 1
 -- time: the snapshot's or the latest cohort's time, as given
@@ -15,20 +15,13 @@
 -- always_valid_bound: the |z| at which the mixture SPRT stops. The difference, give or take this many standard
 --   errors, is an interval that holds at all looks at once
 {% import 'effects.jinja' as effects %}
-with placed as (
+{% import 'sums.jinja' as sums %}
+with looks as (
     select
-        *,
-        unnest(generate_series(1 + cast(has_control as integer), len(arms))) as position
-    from {{ ref('path_lineups') }}
-),
-
-looks as (
-    select
-        lineup, step, difference, standard_error, lift,
-        arms[position] as arm,
-        cast(arm_units + other_units as bigint) as units,
+        lineup, step, arm, difference, standard_error, lift,
+        cast(path_effects.units + other_units as bigint) as units,
         direction * tested_z({{ effects.pair() }}) as z
-    from ({{ effects.effect('placed') }})
+    from {{ ref('path_effects') }}
 ),
 
 steps as (
@@ -37,8 +30,9 @@ steps as (
 
 weights as (
     -- A lopsided period tells less than its units suggest.
-    select experiment, metric, arm, day, sum(weight) over (partition by experiment, metric, arm order by day) as weight
+    select experiment, metric, arm, day, {{ sums.over('weight', 'so_far') }} as weight
     from {{ ref('strata') }}
+    window so_far as (partition by experiment, metric, arm order by day)
 ),
 
 shares as (

@@ -1,5 +1,5 @@
 -- On the experiments' real paths, how often would each stopping rule have declared a difference, and how early?
--- One row a metric and rule. Shares need a history, and medians five experiments with a declaration; counts do not.
+-- One row per metric and rule. Shares need a history, and medians five experiments with a declaration; counts do not.
 --
 -- @kind finding
 --
@@ -24,10 +24,9 @@ with by_experiment as (
         sum(looks) as all_looks,
         count_if(declares) as declared,
         count(*) filter (where is_confirmed) as held,
-        sum(traffic_used) as traffic
+        total(traffic_used) as traffic
     from {{ ref('real_path_decisions') }}
     group by metric, rule, experiment
-    order by metric, rule, experiment
 ),
 
 counts as (
@@ -48,7 +47,7 @@ shares as (
         {{ intervals.share('declares', 'declared', 'compared') }},
         {{ intervals.share('confirmed', 'held', 'declared') }},
         sum(held) / sum(compared) as declares_and_confirms,
-        {{ intervals.share('traffic_used', 'traffic', 'compared') }}
+        {{ intervals.share('traffic_used', 'traffic', 'compared', is_count=false) }}
     from by_experiment
     group by metric, rule
     having count(*) >= {{ settings.min_experiments }}

@@ -1,5 +1,5 @@
 -- Which estimate of the winner's mean, made on half the traffic, best predicts the other half?
--- One row a metric, estimator and slice. Every decision is scored by itself.
+-- One row per metric, estimator and slice. Every decision is scored by itself.
 --
 -- @kind finding
 -- @needs history
@@ -13,54 +13,61 @@
 -- mae: the mean absolute error
 -- excess_mse: the mean squared error, less the held-out half's own noise
 {% import 'intervals.jinja' as intervals %}
-{% set estimators = {
-    'observed': 'selected_arm_mean',
-    'beta_binomial': 'shrunk_mean(selected_arm_mean, selected_arm_units, selected_average, concentration)',
-    'test_average': 'selected_average',
-} %}
-with fitted as (
-    select lineup, metric, direction, variances, concentration
-    from (select *, fold_of(experiment, 2) as fold from {{ ref('history_lineups') }})
-    inner join {{ ref('shrinkage_fits') }} using (metric, fold)
+{% set estimators = ['observed', 'beta_binomial', 'test_average'] %}
+with predictions as (
+    select
+        lineup, is_significant, direction,
+        held_out_estimate as truth,
+        held_out_noise as noise,
+        selected_estimate as observed,
+        shrunk_mean(selected_estimate, selected_units, selected_average, concentration) as beta_binomial,
+        selected_average as test_average
+    from {{ ref('winners') }}
+    inner join {{ ref('lineup_fits') }} using (lineup)
 ),
 
-by_verdict as materialized (
+by_verdict as (
     select
         lineup, is_significant,
-        any_value(metric) as metric,
         count(*) as decisions,
-        sum(abs(held_out_arm_mean)) as level,
-        sum(mean_noise(held_out_arm_units, held_out_arm_mean, variances[position])) as noise,
-        {% for name, estimate in estimators.items() %}
-        sum(direction * ({{ estimate }} - held_out_arm_mean)) as {{ name }}_error,
-        sum(abs({{ estimate }} - held_out_arm_mean)) as {{ name }}_distance,
-        sum(pow({{ estimate }} - held_out_arm_mean, 2)) as {{ name }}_square,
-        {% endfor %}
-    from {{ ref('decisions') }}
-    inner join fitted using (lineup)
+        total(abs(truth)) as level,
+        total(noise) as noise,
+{% for name in estimators %}
+        total(direction * ({{ name }} - truth)) as {{ name }}_error,
+        total(abs({{ name }} - truth)) as {{ name }}_distance,
+        total(pow({{ name }} - truth, 2)) as {{ name }}_square,
+{% endfor %}
+    from predictions
     group by lineup, is_significant
 ),
 
-by_experiment as materialized (
-    select metric, slice, sum(columns(* exclude (lineup, is_significant, metric, slice)))
+-- An experiment has at most two rows here, and a sum of two numbers is the same in either order.
+by_slice as (
+    select lineup, slice, sum(columns(* exclude (lineup, is_significant, slice)))
     from by_verdict
     inner join (values ('all'), ('significant')) as slices (slice) on slice = 'all' or is_significant
-    group by metric, slice, lineup
+    group by lineup, slice
+),
+
+by_experiment as (
+    select
+        metric, slice, decisions, level, noise,
+        unnest({{ estimators | literal }}) as estimator,
+{% for measure in ['error', 'distance', 'square'] %}
+        unnest([{% for name in estimators %}{{ name }}_{{ measure }}{{ ', ' if not loop.last }}{% endfor %}]) as {{ measure }},
+{% endfor %}
+    from by_slice
+    inner join {{ ref('lineups') }} using (lineup)
 )
 
-{% for name in estimators %}
 select
-    metric,
-    '{{ name }}' as estimator,
-    slice,
+    metric, estimator, slice,
     count(*) as experiments,
-    {{ intervals.ratio('relative_bias', name ~ '_error', 'level') }},
-    sqrt(sum({{ name }}_square) / sum(decisions)) as rmse,
-    sum({{ name }}_distance) / sum(decisions) as mae,
-    sum({{ name }}_square - noise) / sum(decisions) as excess_mse
+    {{ intervals.ratio('relative_bias', 'error', 'level') }},
+    sqrt(total(square) / sum(decisions)) as rmse,
+    total(distance) / sum(decisions) as mae,
+    total(square - noise) / sum(decisions) as excess_mse
 from by_experiment
-group by metric, slice
+group by metric, estimator, slice
 having count(*) >= fewest_experiments()
-{{ 'union all' if not loop.last }}
-{% endfor %}
 order by metric, slice, estimator

@@ -1,9 +1,10 @@
 -- How tightly do an experiment's arms cluster around its average?
--- One row a metric and fold. Each is fitted on one selection half of the experiments in the other fold,
+-- One row per metric and fold. Each is fitted on one selected half of the experiments in the other fold,
 -- so no experiment is scored with a fit that saw it.
 --
 -- @kind finding
 -- @needs history
+-- @internal
 --
 -- fold: the experiments that the fit is for: fold_of(experiment, 2)
 -- concentration: the units that the prior is worth: the beta-binomial's maximum-likelihood concentration
@@ -11,25 +12,32 @@
 -- prior_width: the standard deviation that it implies for the true difference between two arms
 -- msprt_width: the width that the mSPRT mixes over: prior_width, but no less than a typical
 --   experiment's standard error, below which the test could almost never stop
-{% import 'deals.jinja' as deals %}
-with halves as (
+with averages as (
+    select lineup, total(units * estimate) / sum(units) as half_average from {{ ref('selected_halves') }}
+    group by lineup
+),
+
+halves as (
     select
-        metric,
-        1 - fold_of(experiment, 2) as fold,
-        list_dot_product(selected_units, selected_means) / selected_total_units as average,
-        unnest(selected_units) as arm_units,
-        unnest(selected_means) as arm_mean,
-        unnest(variances) as arm_variance,
-        unnest(units) as whole_units
-    from ({{ deals.dealt(ref('history_lineups'), 0.5, 1) }})
+        selected_halves.*, metric, half_average,
+        1 - half as fold,
+        unit_variance(selected_halves.family, half_average, variance) as arm_variance
+    from {{ ref('selected_halves') }}
+    inner join averages using (lineup)
+    inner join {{ ref('lineups') }} using (lineup)
 ),
 
 fits as (
     select
         metric, fold,
-        fit_concentration(list(arm_units), list(arm_mean), list(average), list(arm_variance)) as concentration,
-        avg(coalesce(arm_variance, average * (1 - average))) as unit_variance,
-        median(sqrt(2 * coalesce(arm_variance, average * (1 - average)) / whole_units)) as typical_error
+        fit_concentration(
+            list(
+                struct_pack(units, estimate, half_average, variance := given_variance(family, variance))
+                order by lineup, position
+            )
+        ) as concentration,
+        mean_of(arm_variance) as unit_variance,
+        median(sqrt(2 * arm_variance / whole_units)) as typical_error
     from halves
     group by metric, fold
 )

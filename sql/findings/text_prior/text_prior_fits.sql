@@ -1,18 +1,19 @@
 -- How far can a judge's preference be believed? Each fold's answer comes from the other folds.
--- One row a judge and fold.
+-- One row per judge and fold.
 --
 -- @needs headline_history
+-- @internal
 --
 -- slope: the lift that a unit of preference predicts. It is kept above zero, so a poor judge is ignored, not reversed.
 -- prior_width: the standard deviation of the true lifts around that prediction
 with by_experiment as (
     select
         judge, fold,
-        avg(weight) as weight,
+        mean_of(weight) as weight,
         count(*) - 1 as freedom,
-        regr_sxx(lift, preference) as xx,
-        regr_sxy(lift, preference) as xy,
-        regr_syy(lift, preference) - freedom * avg(noise) as real_yy
+        total(preference * preference) - pow(total(preference), 2) / count(*) as xx,
+        total(preference * lift) - total(preference) * total(lift) / count(*) as xy,
+        total(lift * lift) - pow(total(lift), 2) / count(*) - freedom * mean_of(noise) as real_yy
     from {{ ref('headline_preferences') }}
     group by judge, fold, experiment
 ),
@@ -24,10 +25,10 @@ held_out as (
 training as (
     select
         judge, held_out.fold,
-        weighted_avg(xx, weight) as xx,
-        weighted_avg(xy, weight) as xy,
-        weighted_avg(real_yy, weight) as real_yy,
-        weighted_avg(freedom, weight) as freedom
+        weighted_mean(xx, weight) as xx,
+        weighted_mean(xy, weight) as xy,
+        weighted_mean(real_yy, weight) as real_yy,
+        weighted_mean(freedom, weight) as freedom
     from held_out
     inner join by_experiment using (judge)
     where held_out.fold != by_experiment.fold

@@ -1,5 +1,7 @@
 -- What does the text alone say about each arm, before any traffic?
--- One row a judge and arm, in experiments with one image. An arm that wasn't judged has no row.
+-- One row per judge and arm, in experiments with one image. An arm that wasn't judged has no row.
+--
+-- @internal
 --
 -- prior_lift: the expected lift over the experiment's average, signed so that positive is better
 select judge, experiment, metric, arm, slope * preference as prior_lift, prior_width

@@ -5,7 +5,8 @@
 {% import 'staging.jinja' as staging %}
 {% for reason, columns in staging.left_out.items() %}
 select distinct
-    experiment, '{{ reason }}' as reason, {{ columns.row_count }} as row_count, {{ columns.get('units', 'null') }} as units
+    experiment, '{{ reason }}' as reason,
+    {{ columns.row_count }} as row_count, {{ columns.get('units', 'null') }} as units
 from {{ ref('summary_rows') }}
 where {{ columns.row_count }} > 0
 {{ 'union all' if not loop.last }}

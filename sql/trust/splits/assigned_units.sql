@@ -1,5 +1,5 @@
 -- How many units were assigned to each arm, triggered or not?
--- One row an experiment, arm, cohort and segment. Summaries are read from the metric with the most units.
+-- One row per experiment, arm, cohort and segment. Summaries are read from the metric with the most units.
 -- Where whole clusters were randomised, it counts those: the split of their units is noisier than a coin's.
 --
 -- @kind scratch
@@ -9,9 +9,13 @@ with recorded as not materialized (
     anti join {{ ref('unit_counts') }} using (experiment)
 ),
 
+by_metric as (
+    select experiment, metric, sum(units) as units from recorded group by all
+),
+
 fullest as (
     select experiment, arg_min(metric, (-units, position)) as metric
-    from (select experiment, metric, sum(units) as units from recorded group by all)
+    from by_metric
     inner join {{ ref('metrics') }} using (metric)
     group by experiment
 ),

@@ -1,5 +1,5 @@
 -- How many new units did each arm get in each period?
--- One row an experiment, arm and period. Empty for periods of activity, in which units recur.
+-- One row per experiment, arm and period. Empty for periods of activity, in which units recur.
 --
 -- @kind scratch
 {% if settings.time_kind == 'cumulative' %}

@@ -1,5 +1,5 @@
 -- Where the split changed, which periods share one split?
--- One row a period of such an experiment.
+-- One row per period of such an experiment.
 --
 -- @kind scratch
 --

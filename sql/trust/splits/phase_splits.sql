@@ -1,5 +1,5 @@
 -- How were units split between the arms, and how should they have been?
--- One row an experiment (phase 0) and, where its split changed, one more for each phase. Lists have the control first.
+-- One row per experiment (phase 0) and, where its split changed, one more for each phase. Lists have the control first.
 --
 -- @kind scratch
 --
@@ -32,20 +32,21 @@ strays as (
     qualify units > 0 and units < 0.005 * (max(units, 2) over (partition by experiment))[2]
 ),
 
-ordered as (
-    select experiment, phase, first_time, cast(coalesce(units, 0) as double) as arm_units, planned_share
+sized as (
+    select
+        experiment, phase, first_time, is_control, arm, planned_share,
+        cast(coalesce(units, 0) as double) as arm_units
     from phases
     inner join {{ ref('arm_labels') }} using (experiment)
     left join counts using (experiment, phase, arm)
     anti join strays using (experiment, arm)
-    order by experiment, phase, is_control desc, arm
 )
 
 select
     experiment, phase, first_time,
     sum(arm_units) as units,
-    shares_of(list(arm_units)) as shares,
-    if(count(planned_share) = count(*), list(planned_share), null) as plan
-from ordered
+    shares_of(list(arm_units order by is_control desc, arm asc)) as shares,
+    if(count(planned_share) = count(*), list(planned_share order by is_control desc, arm asc), null) as plan
+from sized
 group by experiment, phase, first_time
 having sum(arm_units) > 0

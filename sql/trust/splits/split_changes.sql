@@ -1,10 +1,11 @@
 -- Where the split changed, was that a ramp or a fault?
--- One row an experiment whose split differs between periods.
+-- One row per experiment whose split differs between periods.
 --
 -- @kind scratch
 --
--- is_ramp: it looks decided. A fault moves the split a little; or takes it from a plan, or for a while from an
---   even split, to shares that nobody would choose. Under a plan, its main or last phase must be the planned one
+-- is_ramp: the change looks deliberate. It is taken for a fault instead if the split moved only a little; if it left
+--   the plan, or left an even split for a while, for shares that nobody would choose; or if there is a plan, and
+--   neither the largest phase nor the last one matches it
 -- is_tidy: every phase fits a split that someone might choose
 -- main_phase: the phase with the most units, among those that have every arm
 -- story: the splits in order, up to six
@@ -14,19 +15,18 @@ with phases as (
     where phase > 0
 ),
 
+arm_shares as (
+    select experiment, generate_subscripts(shares, 1) as arm, unnest(shares) as share from phases
+),
+
+arm_moves as (
+    select experiment, max((share + 1e-9) / (1 - share + 1e-9)) / min((share + 1e-9) / (1 - share + 1e-9)) as move
+    from arm_shares
+    group by experiment, arm
+),
+
 moves as (
-    select experiment, max(move) as largest_move
-    from (
-        select experiment, max(odds) / min(odds) as move
-        from (
-            select
-                experiment,
-                unnest(generate_series(1, len(shares))) as arm,
-                unnest(list_transform(shares, lambda share: (share + 1e-9) / (1 - share + 1e-9))) as odds
-            from phases
-        )
-        group by experiment, arm
-    )
+    select experiment, max(move) as largest_move from arm_moves
     group by experiment
 )
 

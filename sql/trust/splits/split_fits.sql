@@ -1,5 +1,7 @@
 -- Which split was meant, and do the counts fit it?
--- One row a row of `phase_splits`. A plan binds the whole experiment; a phase of a ramp may have had another.
+-- One row per row of `phase_splits`. The whole experiment is tested against its plan, if it has one. One phase of
+-- a ramp may have been meant to have another split.
+-- A split is one value here, a list of shares, because it is matched as a whole against others.
 --
 -- @kind scratch
 --
@@ -11,7 +13,8 @@ with open as (
     select
         *,
         -- An arm can be switched off for a phase, but nobody plans one that never gets a unit.
-        shares_of(list_transform(shares, lambda share: cast(phase = 0 or share > 0 as double))) as equal
+        shares_of(list_transform(shares, lambda share: cast(phase = 0 or share > 0 as double))) as equal,
+        list_transform(shares, lambda share: round(100 * share)) as percents
     from {{ ref('phase_splits') }}
     where phase > 0 or plan is null
 ),
@@ -19,7 +22,7 @@ with open as (
 rounded as (
     -- Platforms that take whole percents run 34/33/33. A very large test can also hit 35/35/30 too exactly for a fault.
     select experiment, phase, 'simple' as basis, shares_of(percents) as meant
-    from (select *, list_transform(shares, lambda share: round(100 * share)) as percents from open)
+    from open
     where list_sum(percents) = 100
         and split_p(units, shares, equal) < assignment_level()
         and split_statistic(units, shares, meant) < split_statistic(units, shares, equal)
@@ -60,8 +63,9 @@ candidates as (
         list_transform(
             generate_series(1, len(shares)), lambda arm: if(arm = odd, round_share, (1 - round_share) / (len(shares) - 1))
         ) as meant
-    from (select *, unnest(generate_series(1, len(shares))) as odd from unequal)
-    cross join (select unnest({{ round_shares | literal }}) as round_share)
+    from unequal
+    cross join generate_series(1, len(shares)) as odd_arms (odd)
+    cross join unnest({{ round_shares | literal }}) as round_shares (round_share)
     where list_max(meant) > 1.9 * list_min(meant)
     union all
     -- Every arm is a small multiple of the smallest.
@@ -78,8 +82,8 @@ chosen as (
     union all
     select experiment, phase, 'simple' as basis, arg_min(meant, (split_statistic(units, shares, meant), meant)) as meant
     from candidates
-    -- Any wider, and 70/30 would be taken for a broken 2:1.
-    -- Nor is an exact 65/35 one.
+    -- A candidate that the counts miss is still taken as meant if it is close, unless they fit a split in steps of 5%.
+    -- Otherwise a deliberate 70/30 or 65/35 would be taken for a broken 2:1.
     where split_p(units, shares, meant) >= assignment_level() or (
         split_gap(shares, meant) <= 1.15
         and split_p(units, shares, shares_of(list_transform(shares, lambda share: round(20 * share))))

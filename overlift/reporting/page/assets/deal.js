@@ -67,6 +67,50 @@ function dealMean(random, sizes, mean, variance) {
   });
 }
 
+/** The two-sided p-value of Student's t. Its density is a power of the cosine of atan(t / sqrt(freedom)). */
+function studentP(t, freedom) {
+  const end = Math.min(Math.PI / 2, 40 / Math.sqrt(freedom));
+  const area = (from) => {
+    const step = (end - from) / 2000;
+    return step * sum(Array.from({ length: 2000 }, (_, at) => Math.cos(from + (at + 0.5) * step) ** (freedom - 1)));
+  };
+  return area(Math.min(Math.atan(Math.abs(t) / Math.sqrt(freedom)), end)) / area(0);
+}
+
+/** The size of the z-score that has this two-sided p-value. */
+function zOf(p) {
+  let z = 0;
+  for (let step = 16; step > 1e-6; step /= 2) if (studentP(z + step, 1e9) >= p) z += step;
+  return z;
+}
+
+/** Fisher's two-sided p-value: the chance of a count no likelier than `drawn`, where under 25 are expected. */
+function fisherP(units, successes, draws, drawn) {
+  if (2 * successes > units) return fisherP(units, units - successes, draws, draws - drawn);
+  if (2 * draws > units) return fisherP(units, successes, units - draws, successes - drawn);
+  const chances = [1];
+  for (let k = 0; k < Math.min(successes, draws, 400); k++) {
+    chances.push((chances[k] * (successes - k) * (draws - k)) / ((k + 1) * (units - successes - draws + k + 1)));
+  }
+  return sum(chances.filter((chance) => chance <= chances[drawn] * (1 + 1e-7))) / sum(chances);
+}
+
+/** The z-score by which an `effect` is judged, as in the build: with a control, that of the readout's test. */
+function judgedZ(lineup, part, place) {
+  const { z } = effect(lineup, part, place);
+  if (!lineup.has_control || !Number.isFinite(z)) return z;
+  const pair = [place, 0];
+  const units = pair.map((arm) => part.units[arm]);
+  if (!lineup.is_counted) {
+    const noises = pair.map((arm, side) => lineup.variances[arm] / units[side]);
+    const freedom = sum(noises) ** 2 / sum(noises.map((noise, side) => noise ** 2 / Math.max(units[side] - 1, 1)));
+    return Math.sign(z) * zOf(studentP(z, freedom));
+  }
+  const hits = pair.map((arm, side) => Math.round(part.means[arm] * units[side]));
+  const rarerShare = 0.5 - Math.abs(0.5 - sum(hits) / sum(units));
+  return Math.min(...units) * rarerShare >= 25 ? z : Math.sign(z) * zOf(fisherP(sum(units), sum(hits), units[0], hits[0]));
+}
+
 /** An arm's effect on a part {units, means}, as macros/effects.jinja defines it. Undefined results are not finite. */
 function effect(lineup, part, place) {
   const others = part.units.map((_, other) => (lineup.has_control ? other === 0 : other !== place));
@@ -77,7 +121,7 @@ function effect(lineup, part, place) {
   const pooled = mean([units, otherUnits], [own, other]);
   const variance = lineup.is_counted
     ? pooled * (1 - pooled) * (1 / units + 1 / otherUnits)
-    : lineup.variances[place] / units + mean(ofOthers(lineup.units), lineup.variances) / otherUnits;
+    : lineup.variances[place] / units + mean(ofOthers(part.units), lineup.variances) / otherUnits;
   const baseline = lineup.has_control ? other : mean(part.units, part.means);
   const difference = lineup.direction * (own - baseline);
   return {
@@ -110,5 +154,6 @@ function split(lineup, seed, looks) {
   const [selected, heldOut] = [effects(part(0, looks / 2)), effects(part(looks / 2, looks))];
   const winner = best(selected, Number(lineup.has_control));
   const path = Array.from({ length: looks }, (_, look) => effect(lineup, part(0, look + 1), winner).z);
-  return { selected, heldOut, winner, heldOutWinner: best(heldOut, 0), path };
+  const z = judgedZ(lineup, part(0, looks / 2), winner);
+  return { selected, heldOut, winner, z, heldOutWinner: best(heldOut, 0), path };
 }

@@ -50,13 +50,13 @@ function resultCell(lineup, result, scale, kind, isBaseline) {
 
 function shippedWords(lineup, dealt) {
   const won = dealt.selected[dealt.winner];
-  const evidence = `z = ${show(won.z, { maximumFractionDigits: 2 })}`;
+  const evidence = `z = ${show(dealt.z, { maximumFractionDigits: 2 })}`;
   const needed = show(lineup.significant_z, { maximumFractionDigits: 2 });
-  const verdict = !Number.isFinite(won.z)
+  const verdict = !Number.isFinite(dealt.z)
     ? "There is nothing to test."
-    : won.z > lineup.significant_z
+    : dealt.z > lineup.significant_z
       ? `It looks significant (${evidence}, over ${needed}): you would ship it.`
-      : won.z < -lineup.significant_z
+      : dealt.z < -lineup.significant_z
         ? `It is significantly worse (${evidence}): you would keep the control.`
         : `It is not significant (${evidence}, under ${needed}).`;
   return [
@@ -65,7 +65,7 @@ function shippedWords(lineup, dealt) {
     ", at ",
     element("b", { className: "claimed" }, showEffect(won)),
     ` against ${baselineName(lineup)}. ${verdict}`,
-    lineup.is_small ? " With arms this small, z is only a rough guide." : "",
+    lineup.is_small && !lineup.has_control ? " With arms this small, z is only a rough guide." : "",
   ];
 }
 

@@ -1,5 +1,5 @@
 -- Ship the best treatment where the history's prior expects it to gain, or makes it likely enough to.
--- One row a rule and deal.
+-- One row per rule and deal.
 --
 -- @kind view
 {% for chance in [80, 95] %}

@@ -1,5 +1,5 @@
 -- Look five times, and ship the leader as soon as it crosses a rule's bound.
--- One row a rule and deal.
+-- One row per rule and deal.
 --
 -- @kind view
 with named as (
@@ -11,12 +11,21 @@ with named as (
     ) as names (rule, name)
 ),
 
+halves as (
+    select lineup, metric, half as fold from {{ ref('trusted_lineups') }}
+),
+
+five_looks as (
+    select * from {{ ref('stopping_designs') }}
+    where looks = 5 and sweep_width is null
+),
+
 stops as (
     select rule, lineup, replicate, arg_min(position, look) as position, min(look) / 5 as traffic
     from {{ ref('rule_looks') }}
-    inner join (select lineup, metric, fold_of(experiment, 2) as fold from {{ ref('trusted_lineups') }}) using (lineup)
-    inner join (from {{ ref('stopping_designs') }} where looks = 5 and sweep_width is null) using (metric, fold, look)
-    where z > coalesce(bound, msprt_bound(gap_error, width, {{ settings.alpha | literal }}))
+    inner join halves using (lineup)
+    inner join five_looks using (metric, fold, look)
+    where z > coalesce(bound, msprt_bound(test_error, width, {{ settings.alpha | literal }}))
     group by rule, lineup, replicate
 )
 

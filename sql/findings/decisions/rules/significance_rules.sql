@@ -1,5 +1,5 @@
 -- Ship the best treatment where a two-sided z-test passes: at several levels, or corrected as the readout is.
--- One row a rule and deal.
+-- One row per rule and deal.
 --
 -- @kind view
 {% for level in [0.01, 0.05, 0.1, 0.2, settings.alpha] | unique %}

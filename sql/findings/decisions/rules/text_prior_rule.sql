@@ -1,30 +1,41 @@
 -- Always ship, but choose the treatment by its posterior, with the n-gram judge's score as the prior mean.
--- One row a deal of the metric that has text priors. An experiment with none ships its observed best.
+-- One row per deal of the metric that has text priors. An experiment with none ships its observed best.
 --
 -- @kind view
-with ngram_lineups as (
-    from {{ ref('text_lineups') }}
+with ngram_arms as (
+    select * from {{ ref('rule_arms') }}
+    inner join {{ ref('text_prior_arms') }} using (lineup, position)
     where judge = 'ngram'
 ),
 
-covered as (
-    select distinct metric from {{ ref('text_priors') }}
-    where judge = 'ngram'
-),
-
-weighed as (
+averages as (
     select
-        lineup, replicate, position, prior_lifts,
-        cast(has_control as integer) as controls,
-        text_posteriors(prior_lifts, prior_width, selected_units, selected_means, list_avg(variances), direction)
-            as posteriors
-    from {{ ref('rule_deals') }}
-    left join ngram_lineups using (lineup)
-    semi join covered using (metric)
+        lineup, replicate,
+        weighted_mean(selected_estimate, selected_units) as selected_average,
+        mean_of(variance) as average_variance
+    from ngram_arms
+    group by lineup, replicate
+),
+
+posteriors as (
+    select
+        *,
+        text_posterior(
+            prior_lift, prior_width, direction, family,
+            selected_units, selected_estimate, selected_average, average_variance
+        ) as posterior_lift
+    from ngram_arms
+    inner join averages using (lineup, replicate)
+    where not is_control
+),
+
+picks as (
+    select lineup, replicate, arg_max(position, standing(posterior_lift, key, position, replicate)) as pick
+    from posteriors
+    group by lineup, replicate
 )
 
-select
-    'Always ship, with a text prior' as rule, lineup, replicate,
-    if(prior_lifts is null, position, controls + best_position(posteriors[1 + controls:], 1, replicate)) as position,
-    1 as traffic
-from weighed
+select 'Always ship, with a text prior' as rule, lineup, replicate, coalesce(pick, position) as position, 1 as traffic
+from {{ ref('rule_deals') }}
+left join picks using (lineup, replicate)
+where metric in (select metric from {{ ref('text_priors') }} where judge = 'ngram')

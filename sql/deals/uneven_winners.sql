@@ -1,0 +1,11 @@
+-- Which arm wins on 30% of the traffic, or on 70%, and how does it do on the rest?
+-- One row per lineup of a history, selection share and replicate, as in `winners`.
+--
+-- @kind scratch
+{% import 'deals.jinja' as deals %}
+with {{ deals.scored(ref('history_arms'), [0.3, 0.7]) }}
+
+select
+    selection_share, lineup, replicate, is_significant, wins_again,
+    selected_baseline, selected_difference, held_out_baseline, held_out_difference
+from scored

@@ -1,0 +1,46 @@
+-- Is there a reason to doubt a new experiment's promise?
+-- One row per experiment and metric that has one, with the gravest.
+--
+-- @kind view
+--
+-- caution: a sentence
+{% import 'priors.jinja' as priors %}
+with {{ priors.under('prior_surprise', ref('steady_arms'), ref('priors')) }},
+
+failures as (
+    select * from {{ ref('check_sample_ratio') }}
+    union all
+    select * from {{ ref('check_contamination') }}
+),
+
+cautions as (
+    select experiment, metrics.metric, 1 as gravity, 'Don''t rely on this experiment. ' || detail as caution
+    from failures
+    cross join {{ ref('metrics') }}
+    where verdict = 'fail'
+    union all
+    select
+        experiment, effects.metric, 2 as gravity,
+        format('Arm {} has an implausible lift for this history: check the logging first.', arm) as caution
+    from under_prior
+    inner join {{ ref('effects') }} using (lineup, position)
+    where p_value < 0.001 and lift is not null
+    union all
+    select distinct
+        experiment, metric, 3 as gravity,
+        printf(
+            'The history''s typical baseline is %.3g, far from this one, so its prior may not fit.', typical_baseline
+        ) as caution
+    from {{ ref('lineups') }}
+    inner join {{ ref('priors') }} using (metric)
+    where abs(average) / typical_baseline not between 1 / 8 and 8
+    union all
+    select experiment, metric, 4 as gravity, format('{:,} rows were left out ({}).', row_count, reason) as caution
+    from {{ ref('exclusions') }}
+    cross join {{ ref('metrics') }}
+    where row_count > 0 and reason != 'metric not chosen'
+)
+
+select experiment, metric, arg_min(caution, (gravity, caution)) as caution
+from cautions
+group by experiment, metric

@@ -1,0 +1,16 @@
+-- What does `overlift promise` say of each arm? It is `arm_estimates`, with what the sentence about it needs.
+-- One row per experiment, metric and arm other than the control, the best first.
+--
+-- @kind scratch
+--
+-- can_promise: the baseline is far enough from zero for a relative lift to be promised
+-- candidates: the treatments from which the best was picked
+select
+    arm_estimates.*, history_metric, experiments, lack, caution, effects.direction, effects.has_control,
+    lineup in (from {{ ref('promisable_lineups') }}) as can_promise,
+    count(*) over (partition by lineup) as candidates
+from {{ ref('arm_estimates') }}
+inner join {{ ref('effects') }} using (experiment, metric, arm)
+inner join {{ ref('matched_metrics') }} using (metric)
+left join {{ ref('new_cautions') }} using (experiment, metric)
+order by lineup asc, difference desc, effects.position asc

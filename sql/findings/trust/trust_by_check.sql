@@ -1,0 +1,30 @@
+-- What did each check find?
+-- One row per check, those that found most first.
+--
+-- @kind finding
+-- @internal
+--
+-- decides_trust: it checks assignment, so it can fail
+-- checked: the experiments that it applied to
+-- passed: those that passed
+-- warned: those with a warning
+-- failed: those that failed
+-- skipped_because: if it applied to none, why
+with deciding as (
+    {% for check in refs_in('trust/assignment') %}
+    select any_value(check_name) from {{ check }}
+    {{ 'union all' if not loop.last }}
+    {% endfor %}
+)
+
+select
+    check_name,
+    check_name in (from deciding) as decides_trust,
+    count(*) filter (where verdict != 'not_applicable') as checked,
+    count(*) filter (where verdict = 'pass') as passed,
+    count(*) filter (where verdict = 'warn') as warned,
+    count(*) filter (where verdict = 'fail') as failed,
+    if(checked = 0, max(detail), null) as skipped_because
+from {{ ref('trust_checks') }}
+group by check_name
+order by failed desc, warned desc, checked desc, check_name

@@ -1,0 +1,45 @@
+-- How did each arm come out, in a word?
+-- One row per experiment, metric and arm, the control included.
+--
+-- @kind view
+--
+-- name: the arm's headline where it has one, or else its id
+-- result: better or worse (significantly), unclear, control, or untested
+-- promised_lift: the lift to expect, from `arm_estimates`; NULL where that could only repeat the observed one
+-- trust: the worst verdict of the experiment's trust checks: fail, warn or pass
+with checked as (
+    select experiment, min(verdict) as trust
+    from {{ ref('trust_checks') }}
+    where verdict in ('fail', 'warn')
+    group by experiment
+),
+
+promises as (
+    select
+        experiment, metric, arm, promised_lift,
+        promised_low as promised_lift_low,
+        promised_high as promised_lift_high
+    from {{ ref('arm_estimates') }}
+    where method = 'overlift'
+)
+
+select
+    experiment, metric, arm,
+    coalesce(left(headline, 300), arm) as name,
+    arms.is_control, units, conversions, mean, variance,
+    difference, difference_low, difference_high, lift, lift_low, lift_high, p_value, p_adjusted,
+    diluted_lift, diluted_lift_low, diluted_lift_high, promised_lift, promised_lift_low, promised_lift_high,
+    case
+        when arms.is_control then 'control'
+        when p_value is null then 'untested'
+        when not is_significant then 'unclear'
+        when is_improvement then 'better'
+        else 'worse'
+    end as result,
+    coalesce(trust, 'pass') as trust,
+    note
+from {{ ref('arms') }}
+inner join {{ ref('arm_labels') }} using (experiment, arm)
+left join {{ ref('comparisons') }} using (experiment, metric, arm)
+left join promises using (experiment, metric, arm)
+left join checked using (experiment)

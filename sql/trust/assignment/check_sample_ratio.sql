@@ -1,0 +1,46 @@
+-- Do the arms' sizes fit the planned split or, with no plan, the simplest one nearby?
+-- One row per experiment. A ramp is judged by its main phase.
+--
+-- @kind scratch
+{% import 'checks.jinja' as checks %}
+with tested as (
+    select
+        experiment, basis, p_value,
+        case
+            when basis is null then 'warn'
+            -- A treatment can change how many units are active.
+            when p_value < assignment_level() then '{{ "warn" if settings.time_kind == "activity" else "fail" }}'
+            else 'pass'
+        end as verdict,
+        format(
+            '{} split {}{}',
+            if(phase = 0, 'Units', format('The allocation changed. From {}, units', time_words(first_time))),
+            split_words(shares, units := units),
+            case
+                when basis is null then ', which is neither equal nor a usual split such as 2:1 or 90/10'
+                when basis = 'plan' then format(' against a plan of {}', split_words(meant))
+                else format(' against {}, the simplest split nearby', split_words(meant))
+            end
+        ) as evidence
+    from {{ ref('split_fits') }}
+    left join (from {{ ref('split_changes') }} where is_ramp) using (experiment)
+    where phase = coalesce(main_phase, 0)
+),
+
+judged as (
+    select
+        *,
+        evidence || case
+            when basis is null then '. It may be deliberate, or an arm lost many units: give planned_share to test it.'
+            when verdict = 'pass' then if(basis = 'simple', '. The split looks deliberate.', '.')
+            when verdict = 'warn'
+                then '. These are active units, so it may be an effect: check the split of all assigned units.'
+            else
+                '. Units were probably lost or misassigned, as by a redirect, a cache or a bot filter, '
+                || 'or only buyers were exported: find out why'
+                || if(basis = 'plan', '.', ', or give planned_share if this split was meant.')
+        end as detail
+    from tested
+)
+
+{{ checks.verdicts('sample_ratio', 'judged', 'It has no units.', false) }}

@@ -1,0 +1,44 @@
+-- Does one unit drive a result?
+-- One row per experiment. It warns where a single value moves a difference by two standard errors of the capped
+-- result, which is enough to make or to hide a significant one.
+--
+-- @kind scratch
+{% import 'checks.jinja' as checks %}
+with compared as (
+    select
+        experiment, metric, own.arm, own.cap,
+        if(own.pull >= base.pull, own.largest, base.largest) as largest,
+        if(own.pull >= base.pull, own.arm, base.arm) as its_arm,
+        greatest(own.pull, base.pull) / sqrt(abs(own.capped_noise + base.capped_noise) + 1e-300) as errors,
+        abs(base.capped_mean) > 3 * sqrt(abs(base.capped_noise)) as has_lift,
+        effect_words(own.mean, base.mean, has_lift) as effect,
+        effect_words(own.capped_mean, base.capped_mean, has_lift) as capped_effect,
+        chi_square_tail(safe_divide(pow(own.capped_mean - base.capped_mean, 2), own.capped_noise + base.capped_noise), 1)
+            as capped_p
+    from {{ ref('capped_arms') }} as own
+    inner join (from {{ ref('capped_arms') }} semi join {{ ref('reference_arms') }} using (experiment, arm)) as base
+        using (experiment, metric)
+    inner join (select experiment, metric, min(units) as fewest_units from {{ ref('arm_totals') }} group by all)
+        using (experiment, metric)
+    where own.arm != base.arm and fewest_units >= 30 and errors is not null
+),
+
+judged as (
+    select
+        experiment, metric,
+        null as p_value,
+        if(errors > 2, 'warn', 'pass') as verdict,
+        if(
+            errors > 2,
+            format(
+                'An outlier drives the result: one unit in arm {} has {} of {:.6g}. Arm {} shows {}, and {}{} capped at {:.4g}. ',
+                its_arm, metric, largest, arm, effect, capped_effect,
+                coalesce(printf(' (p = %.2g)', capped_p), ''), cap
+            ) || 'Check whether it is a bot or an error, and set a cap before the next test.',
+            format('No single unit drives a result. Arm {} moves {} by {}, and by {} capped.', arm, metric, effect, capped_effect)
+        ) as detail
+    from compared
+    qualify row_number() over (partition by experiment order by errors desc, metric, arm) = 1
+)
+
+{{ checks.verdicts('outliers', 'judged', 'It needs unit rows, 30 an arm, of a metric that is not 0 or 1.') }}

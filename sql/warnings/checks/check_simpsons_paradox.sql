@@ -1,0 +1,60 @@
+-- Under a changing allocation, would pooling the periods give the wrong effect?
+-- One row per experiment. Every other table already shows the stratified effect.
+--
+-- @kind scratch
+{% import 'checks.jinja' as checks %}
+with stratified as (
+    select
+        experiment, metric, arm, mean, estimate,
+        -- CUPED moves the estimate too, by up to the noise that it removes.
+        pow(standard_error, 2) + if(contains(adjustments, 'CUPED'), variance / units, 0) as noise
+    from {{ ref('arms') }}
+    where contains(adjustments, 'strata')
+),
+
+gaps as (
+    select
+        experiment, metric, own.arm,
+        own.estimate - base.estimate as effect,
+        own.mean - base.mean as pooled_effect,
+        effect_words(own.estimate, base.estimate, abs(base.estimate) > 3 * sqrt(base.noise)) as words,
+        -- The two estimates share their units, so this overstates the noise of their gap.
+        chi_square_tail(safe_divide(pow(effect - pooled_effect, 2), own.noise + base.noise), 1) as p_value
+    from stratified as own
+    inner join (from stratified semi join {{ ref('reference_arms') }} using (experiment, arm)) as base
+        using (experiment, metric)
+    where own.arm != base.arm
+),
+
+{{ checks.discoveries('gaps') }},
+
+judged as (
+    select
+        experiment, metric, p_value,
+        if(is_discovery, 'warn', 'pass') as verdict,
+        format('Within periods, arm {} moves {} by {}, which is the effect shown. ', arm, metric, words) || case
+            when not is_discovery then 'Pooling the periods would give much the same.'
+            when effect * pooled_effect < 0
+                then 'Pooling them would reverse it (Simpson''s paradox), since the allocation changed: disregard pooled reports.'
+            else 'Pooling them would distort it, since the allocation changed: disregard pooled reports.'
+        end as detail
+    from discoveries
+    {% if settings.time_kind != 'cumulative' %}
+    union all by name
+    select experiment, 'pass' as verdict, 'The allocation did not change, so the periods can be pooled.' as detail
+    from {{ ref('allocation_changes') }}
+    group by experiment
+    having not bool_or(is_changed)
+    {% else %}
+    union all by name
+    select
+        experiment,
+        'warn' as verdict,
+        'The allocation changed, and snapshots can''t be stratified, so the effect shown pools the periods. '
+        || 'It may be biased, or even reversed (Simpson''s paradox): export entry cohorts.' as detail
+    from {{ ref('split_changes') }}
+    where is_ramp
+    {% endif %}
+)
+
+{{ checks.verdicts('simpsons_paradox', 'judged', 'It needs entry cohorts for two periods or more.') }}

@@ -1,0 +1,32 @@
+-- Did the same share of each arm trigger? If not, the triggered units are not alike.
+-- One row per experiment.
+--
+-- @kind scratch
+{% import 'checks.jinja' as checks %}
+with rates as (
+    select experiment, metric, units / triggered_share as assigned, triggered_share as mean
+    from {{ ref('arms') }}
+    where triggered_share > 0
+),
+
+triggered as (
+    select *, assigned as units, mean * (1 - mean) * assigned / greatest(assigned - 1, 1) as variance from rates
+),
+
+{{ checks.spreads('triggered', 'experiment, metric') }},
+
+{{ checks.discoveries('spreads', 'metric') }},
+
+judged as (
+    select
+        *,
+        if(is_discovery, 'warn', 'pass') as verdict,
+        format('From {:.1f}% to {:.1f}% of an arm triggered {}', 100 * lowest_mean, 100 * highest_mean, metric) || if(
+            is_discovery,
+            '. The treatment probably affects the trigger: analyse all assigned units instead.',
+            ', which chance can explain.'
+        ) as detail
+    from discoveries
+)
+
+{{ checks.verdicts('trigger_rate', 'judged', 'It needs a metric with a trigger.') }}
