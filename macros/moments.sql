@@ -20,6 +20,15 @@ create macro ratio_variance(ratio, variance, denominator_mean, denominator_varia
     variance - 2 * ratio * covariance + ratio * ratio * denominator_variance
 ) / nullif(denominator_mean * denominator_mean, 0);
 
+-- A group's level: its mean or, where there is a denominator, the ratio of the two means.
+create macro level_of(mean, denominator_mean) as safe_divide(mean, coalesce(denominator_mean, 1));
+
+-- The variance of one unit's contribution to level_of.
+create macro level_variance(mean, variance, denominator_mean, denominator_variance, covariance) as case
+    when denominator_mean is null then variance
+    else ratio_variance(level_of(mean, denominator_mean), variance, denominator_mean, denominator_variance, covariance)
+end;
+
 -- The mean of the units that are left when a part is taken out of the whole.
 create macro mean_of_rest(units, mean, part_units, part_mean) as (units * mean - part_units * part_mean)
 / (units - part_units);

@@ -27,7 +27,7 @@ class Graph:
     """
 
     def __init__(self, adapter: str = DEFAULTS, own_models: Path | None = None, **variables: Any) -> None:
-        self._jinja = templates.environment(ref=self._ref, refs_in=self._refs_in, names_in=self._names_in, **variables)
+        self._jinja = templates.model_environment(ref=self._ref, models_in=self._models_in, **variables)
         self._files: dict[str, tuple[Path, str]] = {}
         self._models: dict[str, Model] = {}
         self._refs: list[str] = []
@@ -110,23 +110,21 @@ class Graph:
         return self._files[name.lower()]
 
     def _render(self, file: Path, path: str) -> Model:
-        self._refs = []
+        outer, self._refs = self._refs, []  # One model may be rendered from within another.
         try:
             text = templates.from_file(self._jinja, file).render()
         except Exception as error:  # A template can raise whatever its expressions do.
             raise Refusal(f"{path}: {error}") from error
-        return Model.parse(file.stem, path, text, list(dict.fromkeys(self._refs)))
+        refs, self._refs = list(dict.fromkeys(self._refs)), outer
+        return Model.parse(file.stem, path, text, refs)
 
     def _ref(self, name: str) -> str:
         file, path = self._locate(name)
         self._refs.append(file.stem)
         return file.stem if path.startswith("sql/") else templates.identifier(file.stem)
 
-    def _refs_in(self, *folders: str) -> list[str]:
-        return [self._ref(name) for name in self._names_in(*folders)]
-
-    def _names_in(self, *folders: str) -> list[str]:
-        return [file.stem for file, _ in self._files.values() if any(map(file.parent.match, folders))]
+    def _models_in(self, *folders: str) -> list[Model]:
+        return [self[file.stem] for file, _ in self._files.values() if any(map(file.parent.match, folders))]
 
 
 def _find(root: Path, folder: str, label: str) -> Iterator[tuple[str, tuple[Path, str]]]:

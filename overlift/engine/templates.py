@@ -3,6 +3,7 @@
 from importlib import resources
 from pathlib import Path
 from statistics import NormalDist
+from types import SimpleNamespace
 from typing import Any
 
 import jinja2
@@ -43,6 +44,15 @@ def environment(**variables: Any) -> jinja2.Environment:
     )
     jinja.filters.update(identifier=identifier, literal=literal)
     jinja.globals.update(variables, normal_quantile=NormalDist().inv_cdf)
+    return jinja
+
+
+def model_environment(**variables: Any) -> jinja2.Environment:
+    """Each Jinja file in macros/ is there under its own name, as in `effects.gain()`, with no import."""
+    helpers = {file.stem: SimpleNamespace() for file in MACROS.glob("*.jinja")}
+    jinja = environment(**variables, **helpers)
+    for name, helper in helpers.items():
+        vars(helper).update(vars(jinja.get_template(f"{name}.jinja").module))
     return jinja
 
 

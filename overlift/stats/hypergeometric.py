@@ -28,12 +28,15 @@ _STIRLING_REST = np.array(
 
 
 def draw(keys: Keys, units: Counts, successes: Counts, sample: Counts, replicates: int = 1) -> Counts:
-    """The successes in a random `sample` of `units`: a row per replicate, a column per key."""
+    """The successes in a random `sample` of `units`: a row per replicate, a column per key.
+
+    From two replicates up, asking for more leaves the first ones as they were.
+    """
     # By symmetry, count the rarer outcome in the smaller part.
     rare, small = np.minimum(successes, units - successes), np.minimum(sample, units - sample)
     fewer, more = np.minimum(rare, small), np.maximum(rare, small)
     # Inversion takes a step for each success, but all replicates share the steps.
-    is_short = fewer * more <= min(5 + 5 * replicates, 100) * units
+    is_short = fewer * more <= (100 if replicates > 1 else 10) * units
     is_tabled = units < _TABLED
     drawn = np.empty((replicates, len(keys)))
     for method, which in (

@@ -4,7 +4,6 @@
 -- @kind scratch
 --
 -- key: of the arm's random draws
-{% import 'effects.jinja' as effects %}
 select
     lineup, position, is_control, family, units, estimate, variance,
     metric, direction, has_control, has_level, average, critical_z,

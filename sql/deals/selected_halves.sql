@@ -4,7 +4,6 @@
 -- @kind scratch
 --
 -- whole_units: the units of the whole arm
-{% import 'deals.jinja' as deals %}
 with {{ deals.dealt(ref('history_arms'), 0.5, 1) }}
 
 select

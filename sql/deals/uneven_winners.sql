@@ -2,7 +2,6 @@
 -- One row per lineup of a history, selection share and replicate, as in `winners`.
 --
 -- @kind scratch
-{% import 'deals.jinja' as deals %}
 with {{ deals.scored(ref('history_arms'), [0.3, 0.7]) }}
 
 select

@@ -9,11 +9,10 @@
 --   winner against all the other arms
 -- held_out_noise: the squared standard error of held_out_estimate
 -- wins_again: it is also the best arm of the held-out half, counting the control
-{% import 'deals.jinja' as deals %}
 with {{ deals.scored(ref('dealable_arms'), [0.5]) }}
 
 select
     lineup, replicate, position, is_significant, wins_again,
-    selected_units, selected_estimate, selected_average, selected_baseline, selected_difference,
+    selected_units, selected_estimate, selected_average, selected_baseline, selected_difference, selected_z,
     held_out_estimate, held_out_baseline, held_out_difference, held_out_lift, held_out_noise
 from scored

@@ -4,8 +4,6 @@
 -- @kind view
 --
 -- is_stratified: the means are weighted over strata, and each covariance over units is that of those means
-{% import 'adjustments.jinja' as adjustments %}
-{% import 'moments.jinja' as moments %}
 with stratified as (
     select
         experiment, metric, arm, is_reference,

@@ -4,8 +4,6 @@
 -- @kind scratch
 --
 -- third_moment: the central third moment within cells, which is enough to judge skew
-{% import 'adjustments.jinja' as adjustments %}
-{% import 'moments.jinja' as moments %}
 with counted as not materialized (
     select * from {{ ref('cells') }}
     where units > 0

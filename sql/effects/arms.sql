@@ -14,7 +14,6 @@
 -- triggered_share: for a triggered metric, the share of the arm's units that triggered
 -- triggered_share_of_total: for a triggered metric, the share of the arm's total that those units gave
 -- no_inference_reason: why the arm can't be compared with others; NULL if it can
-{% import 'adjustments.jinja' as adjustments %}
 with {{ adjustments.adjusted(ref('arm_moments'), 'experiment, metric') }},
 
 recorded as (
@@ -30,17 +29,9 @@ select
     experiment, metric, arm, is_control,
     coalesce(totals.units, 0) as units,
     if(is_binary, cast(round(coalesce(totals.units * totals.mean, 0)) as bigint), null) as conversions,
-    if(is_ratio, safe_divide(totals.mean, denominator_mean), totals.mean) as mean,
-    abs(
-        if(
-            is_ratio,
-            ratio_variance(
-                totals.mean / nullif(denominator_mean, 0),
-                totals.variance, denominator_mean, denominator_variance, denominator_covariance
-            ),
-            totals.variance
-        )
-    ) as variance,
+    level_of(totals.mean, denominator_mean) as mean,
+    abs(level_variance(totals.mean, totals.variance, denominator_mean, denominator_variance, denominator_covariance))
+        as variance,
     safe_divide(third_moment, pow(abs(totals.variance), 1.5)) as skewness,
     coalesce(adjusted.units, 0) as analysed_units,
     estimate,

@@ -14,7 +14,6 @@
 -- diluted_difference: for a triggered metric that is no ratio, the difference over all units, triggered or not
 -- diluted_lift: for a triggered metric, the lift over all units
 -- note: why something is NULL, or why to read it with care
-{% import 'effects.jinja' as effects %}
 with tested as (
     select
         *,
@@ -33,7 +32,8 @@ triggers as (
     select
         experiment, metric,
         sum(units) / total(units / triggered_share) as share_of_units,
-        coalesce(max(triggered_share_of_total) filter (where is_control), mean_of(triggered_share_of_total)) as share_of_total
+        coalesce(max(triggered_share_of_total) filter (where is_control), mean_of(triggered_share_of_total))
+            as share_of_total
     from {{ ref('arms') }}
     where triggered_share > 0
     group by experiment, metric

@@ -9,27 +9,17 @@
 -- other_estimate: their estimate
 -- other_variance: the variance of one of them
 -- z: how many standard errors better it is than they are, by a plain z-test
-{% import 'effects.jinja' as effects %}
 with placed as (
-    select * exclude (baseline, standard_error) from {{ ref('estimates') }}
-    inner join {{ ref('lineups') }} using (lineup, experiment, metric, family)
-    where not is_control
+    select estimates.* exclude (standard_error), direction, has_control, has_lift, position = best_position as is_best
+    from {{ ref('estimates') }}
+    inner join {{ ref('lineups') }} using (lineup)
 ),
 
-compared as (
-    select
-        *,
-        {{ effects.other_variance() }},
-        {{ effects.gain() }},
-        {{ effects.test() }},
-        {{ effects.standard_error() }}
-    from placed
-)
+{{ effects.compared('placed', 'lineup') }}
 
 select
-    experiment, metric, arm, family, direction, has_control,
-    position = best_position as is_best,
-    baseline, difference, standard_error, lift, z,
+    experiment, metric, arm, family, direction, has_control, is_best, baseline, difference, standard_error, lift, z,
     units, estimate, variance, other_units, other_estimate, other_variance, lineup, position
 from compared
+where not is_control
 order by lineup, position

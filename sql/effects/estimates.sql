@@ -1,5 +1,5 @@
 -- What is the estimate of each arm that can be compared? Every finding starts here.
--- One row per experiment, metric and arm, where two arms or more can be compared, the control among them if there is one.
+-- One row per experiment, metric and arm, where two arms or more can be compared, including any control.
 --
 -- family: count (units that did or did not convert, which are dealt exactly) or mean (dealt by normal theory).
 --   A conversion rate that was adjusted is a mean
@@ -8,7 +8,6 @@
 -- skew: the size of the skewness of a mean's units; 0 for a count
 -- lineup: a number for the experiment and metric, which is quicker to join on than their names
 -- position: a number for the arm within its lineup, from 1: the control first, and the others by name
-{% import 'effects.jinja' as effects %}
 with never_negative as (
     select metric from {{ ref('arms') }}
     group by metric

@@ -16,8 +16,6 @@
 -- kind: the kind of test that the input gives or, failing that, what varied
 -- fold: from 0 to 4. A prior that is scored on this experiment is fitted on the other folds
 -- half: 0 or 1. The same for fits that need only two folds
-{% import 'effects.jinja' as effects %}
-{% import 'priors.jinja' as priors %}
 with grouped as (
     select
         lineup, experiment, metric, family, direction,

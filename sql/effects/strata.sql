@@ -7,8 +7,6 @@
 -- is_reference: it is the control, or else the largest arm
 -- weight: the Mantel-Haenszel weight of the arm against the reference; for the reference, the largest of those
 -- reference_units: the reference's units in the period, beside its moments
-{% import 'adjustments.jinja' as adjustments %}
-{% import 'moments.jinja' as moments %}
 with periods as (
     select
         experiment, metric, arm, time,

@@ -2,7 +2,6 @@
 -- One row per arm of a metric that has a prior. Estimates and lifts are signed so that higher is better.
 --
 -- @kind scratch
-{% import 'priors.jinja' as priors %}
 with with_prior as (
     select steady_arms.* from {{ ref('steady_arms') }}
     inner join {{ ref('lineups') }} using (lineup)

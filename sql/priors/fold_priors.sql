@@ -2,9 +2,6 @@
 -- One row per metric, fold, kind and component, as in `priors`.
 --
 -- @kind scratch
-{% import 'priors.jinja' as priors %}
-with {{ priors.samples(ref('steady_arms'), by_fold=true) }},
-
-{{ priors.fitted('metric, fold') }}
+with {{ priors.fitted(ref('steady_arms'), by_fold=true) }}
 
 select * from fitted

@@ -13,12 +13,9 @@
 -- typical_baseline: the median experiment's average
 -- elasticity: lifts scale with the baseline to this power: see prior_stretch
 -- resolution: the smallest spread of lifts that this history could tell from none
-{% import 'priors.jinja' as priors %}
-with {{ priors.samples(ref('steady_arms')) }},
+with {{ priors.fitted(ref('steady_arms')) }}
 
-{{ priors.fitted('metric') }}
-
-select fitted.*, direction, experiments
+select fitted.* exclude (fold), direction, experiments
 from fitted
 inner join {{ ref('prior_kinds') }} as kinds
     on fitted.metric = kinds.metric and fitted.kind is not distinct from kinds.kind

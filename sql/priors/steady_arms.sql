@@ -6,7 +6,6 @@
 -- replicate: 0, since this is no deal
 -- signed_estimate: the estimate, signed so that higher is better
 -- steady_error: its standard error in the prior's likelihood
-{% import 'priors.jinja' as priors %}
 with directed as (
     select estimates.*, direction
     from {{ ref('estimates') }}

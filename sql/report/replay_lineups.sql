@@ -15,7 +15,6 @@
 -- details: for each arm, its headline and image, and its honest lift from `arm_estimates`, signed so that
 --   positive is better
 -- flags: the experiment's trust checks that warn or fail
-{% import 'effects.jinja' as effects %}
 with promises as (
     select * exclude (estimate) from {{ ref('arm_estimates') }}
     where method = 'overlift'
@@ -49,7 +48,7 @@ listed as (
 flagged as (
     select
         experiment,
-        list({'check_name': check_name, 'verdict': verdict, 'detail': detail} order by verdict, check_name) as flags
+        list(struct_pack(check_name, verdict, detail) order by verdict, check_name) as flags
     from {{ ref('trust_checks') }}
     where verdict in ('fail', 'warn')
     group by experiment

@@ -26,12 +26,12 @@ select
     arms,
     list_contains(cast({{ settings.aa_tests | literal }} as varchar[]), experiment)
     or coalesce(lower(kind) in ('aa', 'a/a'), false) as is_declared_aa,
-    coalesce(
+    (
+        false
 {% for window in settings.bad_windows %}
-        started between date {{ window.start | literal }} and date {{ window.end | literal }} or
+        or started between date {{ window.start | literal }} and date {{ window.end | literal }}
 {% endfor %}
-        false, false
-    ) as in_bad_window
+    ) is true as in_bad_window
 from {{ ref('screened_experiments') }}
 where reason is null
 order by experiment

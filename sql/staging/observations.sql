@@ -18,7 +18,6 @@
 -- untriggered_units: units that were assigned but never triggered; not among units
 -- untriggered_total: the sum of their outcomes
 -- untriggered_denominator_total: the sum of their denominators
-{% import 'staging.jinja' as staging %}
 with recorded as (
     select
         summaries.*,

@@ -2,8 +2,8 @@
 -- One row per experiment in the input. Whatever reads this waits for every audit in the adapter's audits folder.
 --
 -- @kind scratch
-{% for audit in names_in('inputs/*/audits') %}
--- @audit {{ audit }}
+{% for audit in models_in('inputs/*/audits') %}
+-- @audit {{ audit.name }}
 {% endfor %}
 -- @audit misspelled_experiments
 -- @audit nothing_to_analyse

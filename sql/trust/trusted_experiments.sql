@@ -5,7 +5,7 @@
 -- experiment: its name
 select experiment
 from {{ ref('experiments') }}
-{% for check in refs_in('trust/assignment') %}
-anti join (select experiment from {{ check }} where verdict = 'fail') using (experiment)
+{% for check in models_in('trust/assignment') %}
+anti join (select experiment from {{ ref(check.name) }} where verdict = 'fail') using (experiment)
 {% endfor %}
 order by experiment

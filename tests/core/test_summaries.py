@@ -14,10 +14,6 @@ CHECKS = [
     }.items()
     for name, (verdict, p_value) in zip("abc", results, strict=True)
 ]
-ASSIGNMENT = {
-    f"check_{name}": [{"check_name": name}]
-    for name in ["contamination", "declared_window", "pre_period_imbalance", "sample_ratio", "sample_ratio_by_period"]
-} | {"check_sample_ratio_by_segment": [{"check_name": "sample_ratio_by_segment"}]}
 
 
 def columns(rows, *names):
@@ -25,7 +21,7 @@ def columns(rows, *names):
 
 
 def test_checks_are_counted_by_verdict(run_model):
-    found = run_model("trust_by_check", trust_checks=CHECKS, **ASSIGNMENT)
+    found = run_model("trust_by_check", trust_checks=CHECKS)
     assert columns(found, "check_name", "decides_trust", "checked", "warned", "failed", "skipped_because") == [
         ("sample_ratio", True, 3, 0, 1, None),
         ("novelty", False, 2, 2, 0, None),
@@ -35,7 +31,7 @@ def test_checks_are_counted_by_verdict(run_model):
 
 def test_an_experiment_counts_once_under_its_worst_verdict(run_model):
     experiments = [{"experiment": name} for name in "abc"]
-    (found,) = run_model("trust_summary", trust_checks=CHECKS, experiments=experiments, **ASSIGNMENT)
+    (found,) = run_model("trust_summary", trust_checks=CHECKS, experiments=experiments)
     assert columns([found], "failed", "warned", "clean", "checks") == [(1, 1, 1, 2)]
     assert found["failed_by_chance"] == pytest.approx(0.003)
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from overlift.engine.templates import environment
+from overlift.engine.templates import model_environment
 from overlift.settings import read_settings
 
 
@@ -98,7 +98,7 @@ def test_periods_of_activity_are_compared_but_never_added(checked):
 
 @given(st.lists(st.floats(1e-6, 0.999).map(lambda root: root**3), min_size=1, max_size=30))
 def test_discoveries_are_benjamini_and_hochbergs(sql, p_values):
-    checks = environment(settings=read_settings()).get_template("checks.jinja").module
+    checks = model_environment(settings=read_settings()).globals["checks"]
     rows = "(select unnest(range(len($1))) as experiment, unnest($1) as p_value)"
     found = sql.execute(
         f"with {checks.discoveries(rows, 'p_value')} select is_discovery from discoveries order by experiment",

@@ -20,7 +20,6 @@
 -- wins_again: the share of winners that are also the best arm of the held-out part
 -- wins_again_by_chance: what wins_again would be if all arms were alike
 -- note: why the figures are NULL
-{% import 'curse.jinja' as curse %}
 with described as (
     select lineup, metric, history_lineups.arms, varied, experiments.kind
     from {{ ref('history_lineups') }}

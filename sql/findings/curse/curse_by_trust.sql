@@ -7,7 +7,6 @@
 --
 -- tests: all or trusted
 -- slice: all winners, or the significant ones
-{% import 'curse.jinja' as curse %}
 with slices as (
     select lineup, metric, arms, 0.5 as selection_share, unnest(['all', 'significant']) as slice, null as level
     from {{ ref('history_lineups') }}

@@ -7,7 +7,6 @@
 --
 -- evidence: none for the plain result, or else where the dispersion comes from
 -- dispersion: the variance allowed for, over that of sampling alone
-{% import 'curse.jinja' as curse %}
 with slices as (
     select lineup, metric, arms, 0.5 as selection_share, 'all' as slice, evidence as level
     from {{ ref('lineups') }}

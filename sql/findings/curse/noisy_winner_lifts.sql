@@ -5,7 +5,6 @@
 -- @kind scratch
 --
 -- level: the kind of evidence
-{% import 'deals.jinja' as deals %}
 with measured as (
     select metric, evidence as level, greatest(dispersion, 1) as dispersion
     from {{ ref('excess_noise') }}

@@ -13,7 +13,6 @@
 -- loser_share: the share of what it ships that is truly worse, as estimated from all the traffic and the prior
 -- held_out_loss_share: the share that does worse on the held-out half, whose own noise inflates it
 -- traffic: the mean share of the selected half that it uses
-{% import 'intervals.jinja' as intervals %}
 select
     metric, rule,
     count(*) as experiments,

@@ -10,7 +10,6 @@
 -- advantage: the real lift per experiment that the chosen rules gain over usual_rule
 -- is_clear: the chosen rules clearly gain, and clearly more than usual_rule
 -- folds_agreeing: the folds for which the others chose best_rule
-{% import 'intervals.jinja' as intervals %}
 with by_fold as materialized (
     select metric, rule, fold, total(gain) as gain, total(ships) as ships
     from {{ ref('rule_outcomes') }}

@@ -3,7 +3,6 @@
 -- largest metric 20,000 deals. `rule_arms` has every arm.
 --
 -- @kind scratch
-{% import 'deals.jinja' as deals %}
 with {{ deals.needed(ref('trusted_lineups'), 20000) }}
 
 select

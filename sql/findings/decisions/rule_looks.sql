@@ -6,7 +6,7 @@
 -- position: the leader's
 -- z: of the leader against the control, or against the other arms
 -- test_error: the standard error behind z
-{% import 'effects.jinja' as effects %}
+{% set looks = [1, 2, 3, 4, 5] %}
 with large_enough as (
     select lineup, has_control, has_lift from {{ ref('lineups') }}
     where selected_part(fewest_units, 0.5) >= 10
@@ -15,9 +15,10 @@ with large_enough as (
 shuffled as (
     select
         *,
-        unnest([1, 2, 3, 4, 5]) as look,
-        unnest(running_totals(key, 'rules', replicate, family, selected_units, selected_estimate, variance, [1, 2, 3, 4, 5]))
-            as so_far
+        unnest({{ looks }}) as look,
+        unnest(
+            running_totals(key, 'rules', replicate, family, selected_units, selected_estimate, variance, {{ looks }})
+        ) as so_far
     from {{ ref('rule_arms') }}
     inner join large_enough using (lineup)
 ),
@@ -32,16 +33,8 @@ looks as (
 
 {{ effects.compared('looks', 'lineup, replicate, look') }},
 
--- Only a look at which some treatment passes can stop a rule, and only there need the leader be found.
-passing as (
-    select distinct lineup, replicate, look from compared
-    where not is_control and z > {{ effects.naive_z() }}
-),
-
 leaders as (
-    select lineup, replicate, look, position, z, test_error
-    from compared
-    semi join passing using (lineup, replicate, look)
+    select lineup, replicate, look, position, z, test_error from compared
     where not is_control
     qualify row_number() over (
         partition by lineup, replicate, look order by standing(difference, key, position, replicate) desc

@@ -9,8 +9,8 @@
 -- losers: the chance, given all the traffic, that it shipped an arm that is truly worse
 -- advantage: its gain less that of the usual rule, p < alpha
 with given as materialized (
-{% for rules in refs_in('decisions/rules') %}
-    select rule, lineup, replicate, position, traffic from {{ rules }}
+{% for rules in models_in('decisions/rules') %}
+    select rule, lineup, replicate, position, traffic from {{ ref(rules.name) }}
     {{ 'union all' if not loop.last }}
 {% endfor %}
 ),

@@ -10,7 +10,6 @@
 -- accuracy: the share picked rightly, with ties as a half. Its interval is clustered by story.
 -- first_slot: the mean probability given to the headline shown first: a half for a judge with no position bias
 -- follows_order: the share of pairs whose pick changed with the order
-{% import 'intervals.jinja' as intervals %}
 with by_story as (
     select
         judge, benchmark, story, split, gap,

@@ -8,7 +8,6 @@
 -- pairs: the pairs in it
 -- confidence: the mean probability that the judge gave to its own pick
 -- accuracy: the share picked rightly. Its interval is clustered by story.
-{% import 'intervals.jinja' as intervals %}
 with by_story as (
     select
         judge, benchmark, story,

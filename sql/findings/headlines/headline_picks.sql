@@ -9,7 +9,6 @@
 -- picks_best: the share in which its pick did best. Intervals are clustered by story.
 -- by_chance: what a random pick would get
 -- real_lift: the mean lift of its pick over a random pick. The judge saw no outcome, so this needs no held-out part.
-{% import 'intervals.jinja' as intervals %}
 with marked as (
     select
         *,

@@ -9,7 +9,6 @@
 --   says_you, has_capitals (a word of three capital letters or more) or has_question_mark
 -- pairs: the pairs in which just one headline follows it
 -- accuracy: the share of those in which that headline did better. Its interval is clustered by story.
-{% import 'intervals.jinja' as intervals %}
 with followed as (
     select
         story, split,

@@ -11,11 +11,9 @@
 -- corrected_rate: the share whose best arm passes that. For conversions it is tested by likelihood_z, because
 --   the pooled z's tail is too heavy for a small arm against a large rest
 -- apparent_lift: the median lift of the best arm over the average
-{% import 'effects.jinja' as effects %}
-{% import 'intervals.jinja' as intervals %}
 with criticals as materialized (
-    select cast(arms as integer) as arms, normal_quantile(1 - {{ settings.alpha | literal }} / arms) as corrected_critical_z
-    from generate_series(2, 12) as counts (arms)
+    select arms, normal_quantile(1 - {{ settings.alpha | literal }} / arms) as corrected_critical_z
+    from unnest({{ range(2, 13) | list }}) as counts (arms)
 ),
 
 judged as materialized (

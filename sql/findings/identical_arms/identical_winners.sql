@@ -6,8 +6,6 @@
 --
 -- arms: the number of parts, from 2 to 12
 -- tail_z: a z-score that is accurate in the tail even where conversions are few
-{% import 'deals.jinja' as deals %}
-{% import 'effects.jinja' as effects %}
 with sizes as (
     select
         metric,
@@ -32,13 +30,14 @@ large_arms as (
 best_parts as (
     select
         lineup, family, direction, variance,
+        purpose_key('identical', replicate) as purpose,
         variance as other_variance,
         replicated.units as total_units,
         replicated.estimate as average,
         cast(null as double) as control_units,
         cast(null as double) as control_estimate,
         unnest(
-            best_parts(key, purpose_key('identical', replicate), units, estimate, given_variance(family, variance), direction),
+            best_parts(key, purpose, units, estimate, given_variance(family, variance), direction),
             recursive := true
         )
     from replicated

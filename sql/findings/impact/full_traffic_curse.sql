@@ -14,8 +14,6 @@
 -- apparent_lift: measured on real deals; NULL at full traffic
 -- held_out_lift: measured on the rest of the traffic; NULL where there is none
 -- share_lost: one less held_out_lift over apparent_lift
-{% import 'deals.jinja' as deals %}
-{% import 'intervals.jinja' as intervals %}
 with sampled as (
     select lineup, metric, abs(average) as level from {{ ref('trusted_lineups') }}
     where has_level and draw <= 20000

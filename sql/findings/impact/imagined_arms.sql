@@ -6,8 +6,6 @@
 --
 -- rerun: its number, from 1
 -- size: 1, or 2 for a re-run with twice the units
-{% import 'deals.jinja' as deals %}
-{% import 'priors.jinja' as priors %}
 with sampled as (
     select lineup, metric from {{ ref('trusted_lineups') }}
     where draw <= 20000

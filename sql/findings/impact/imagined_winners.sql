@@ -4,7 +4,6 @@
 -- @kind view
 --
 -- selection_share: 0.5, 0.7 or 1. Half of a re-run of twice the size is all of the experiment's traffic
-{% import 'deals.jinja' as deals %}
 with {{ deals.scored(ref('imagined_arms'), 'if(size = 1, [0.5, 0.7], [0.5])', 1, keys='lineup, rerun, size') }}
 
 select

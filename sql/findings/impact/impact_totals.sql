@@ -11,7 +11,6 @@
 -- honest_extra: the same under the prior
 -- claimed_compound: the observed lifts compounded; NULL unless the metric is declared shared
 -- honest_compound: the same under the prior
-{% import 'priors.jinja' as priors %}
 {% set measures = ['lift', 'extra', 'compound'] %}
 with shipped as (
     select shipped_winners.*, lineup, position, direction, cast(date_trunc('month', started) as date) as start_month

@@ -10,7 +10,6 @@
 -- estimated_share: under the history's prior; flat is a true lift within the margin. Its interval comes from
 --   refitting the prior without each fold
 -- margin: the smallest lift that this history could tell from none, at a typical baseline
-{% import 'priors.jinja' as priors %}
 with treatments as materialized (
     select
         metric, has_control,

@@ -11,7 +11,6 @@
 -- exposure: the baseline times the experiment's units, so a lift times this is the extra total among them
 -- prob_better: the chance that it is truly better
 -- prob_worse: the chance that it is truly worse
-{% import 'effects.jinja' as effects %}
 with best as (
     select effects.*, started, total_units, critical_z
     from {{ ref('effects') }}

@@ -11,7 +11,6 @@
 -- promised_lift: the mean lift promised from that half
 -- held_out_lift: the mean lift on the held-out half
 -- is_kept: the promise is within the held-out lift's interval
-{% import 'intervals.jinja' as intervals %}
 with ranked as (
     select
         metric, lineup, apparent_lift, promised_lift, held_out_lift,

@@ -1,5 +1,5 @@
 -- What did overlift promise for each deal's winner, and what did the held-out half deliver?
--- One row per deal in `scored_deals` that has a relative lift. Lifts are signed so that positive is better.
+-- One row per deal in `scored_arms` that has a relative lift. Lifts are signed so that positive is better.
 --
 -- @kind scratch
 --
@@ -13,7 +13,7 @@ select
     lift * abs(winner_posteriors.baseline) / yardstick as promised_lift,
     selected_difference / yardstick as apparent_lift,
     held_out_difference / yardstick as held_out_lift
-from {{ ref('scored_deals') }}
+from {{ ref('winners') }}
 inner join {{ ref('winner_posteriors') }} using (lineup, replicate)
 inner join {{ ref('lineups') }} using (lineup)
 where estimator = 'overlift' and has_level

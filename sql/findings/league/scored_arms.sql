@@ -1,9 +1,16 @@
--- What does each arm show on each half of each deal?
--- One row per arm of `league_arms` and replicate.
+-- On which deals are the priors and the decision rules scored? They are the first of those in `winners`: enough to
+-- give the largest metric 100,000 deals.
+-- One row per arm and replicate, in metrics that have a prior, with both halves of the arm.
 --
 -- @kind scratch
-{% import 'deals.jinja' as deals %}
-with {{ deals.dealt(ref('league_arms'), 0.5, 'replicates') }}
+with with_prior as (
+    select * from {{ ref('dealable_arms') }}
+    semi join {{ ref('prior_kinds') }} using (metric)
+),
+
+{{ deals.needed('with_prior', 100000) }},
+
+{{ deals.dealt('with_prior', 0.5, '(from needed)') }}
 
 select
     lineup, replicate, position, is_control, family, direction, variance, key,

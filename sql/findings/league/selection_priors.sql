@@ -5,15 +5,13 @@
 --
 -- estimator: overlift; normal_prior (one normal, fitted); fixed_prior (a normal of mean 0 and sd 5%). The last two
 --   are the same for every kind
-{% import 'priors.jinja' as priors %}
 with {{ priors.steadied(ref('selected_halves')) }},
 
-{{ priors.samples('steadied', by_fold=true) }},
-
-{{ priors.fitted('metric, fold') }},
+{{ priors.fitted('steadied', by_fold=true) }},
 
 normal as (
     select metric, fold, unnest(fit_normal_prior(sampled), recursive := true) from samples
+    where len(sampled) > 0
 ),
 
 kinds as (

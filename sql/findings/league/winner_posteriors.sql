@@ -4,11 +4,10 @@
 -- @kind scratch
 --
 -- baseline: the estimate of the control's true mean, or of the experiment's average
-{% import 'priors.jinja' as priors %}
 with {{ priors.steadied(ref('scored_arms'), 'lineup, replicate', 'selected_') }},
 
 {{ priors.under('posterior_chances', 'steadied', ref('selection_priors'), 'metric, fold', rivals='estimator') }}
 
 select estimator, lineup, replicate, estimate, baseline, lift, prob_better
 from under_prior
-semi join {{ ref('scored_deals') }} using (lineup, replicate, position)
+semi join {{ ref('winners') }} using (lineup, replicate, position)

@@ -4,17 +4,16 @@
 -- @kind view
 --
 -- caution: a sentence
-{% import 'priors.jinja' as priors %}
 with {{ priors.under('prior_surprise', ref('steady_arms'), ref('priors')) }},
 
 failures as (
-    select * from {{ ref('check_sample_ratio') }}
+    select experiment, verdict, detail from {{ ref('check_sample_ratio') }}
     union all
-    select * from {{ ref('check_contamination') }}
+    select experiment, verdict, detail from {{ ref('check_contamination') }}
 ),
 
 cautions as (
-    select experiment, metrics.metric, 1 as gravity, 'Don''t rely on this experiment. ' || detail as caution
+    select experiment, metric, 1 as gravity, 'Don''t rely on this experiment. ' || detail as caution
     from failures
     cross join {{ ref('metrics') }}
     where verdict = 'fail'

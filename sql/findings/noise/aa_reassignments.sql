@@ -20,8 +20,8 @@ sides as (
     select
         experiment, metric, salt, side,
         safe_divide(total(unit_buckets.total), total(base)) as level,
-        safe_divide(total(squares) - 2 * level * total(products) + level * level * total(base_squares), pow(total(base), 2))
-        * sum(units) / (sum(units) - 1) as noise,
+        (total(squares) - 2 * level * total(products) + level * level * total(base_squares))
+        / nullif(pow(total(base), 2), 0) * sum(units) / (sum(units) - 1) as noise,
         sum(units) as size
     from {{ ref('unit_buckets') }}
     inner join salts using (bucket)

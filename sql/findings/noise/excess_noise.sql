@@ -10,7 +10,6 @@
 -- dispersion: their variance over what sampling alone gives (chi-square over its degrees of freedom); 1 if all is well
 -- rejected_share: the share of groups that a test at alpha finds different; alpha if all is well
 -- is_excess: the whole interval of dispersion is above 1; NULL with under 10 experiments, too few for an interval
-{% import 'intervals.jinja' as intervals %}
 with by_experiment as (
     select
         metric, evidence,

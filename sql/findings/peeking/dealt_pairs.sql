@@ -5,7 +5,6 @@
 --
 -- path: the replicate
 -- position: the first arm's; other_position is that of the second, or of the control
-{% import 'deals.jinja' as deals %}
 with large_enough as (
     select lineup, experiment, metric, has_control, arms from {{ ref('history_lineups') }}
     where fewest_units >= 20

@@ -2,7 +2,6 @@
 -- One row per replicate of an arm that has a unit for every stretch, and some variation.
 --
 -- @kind scratch
-{% import 'deals.jinja' as deals %}
 with large_enough as (
     select lineup, position, metric, family, key, units, estimate, variance from {{ ref('history_arms') }}
     where units >= 40 and unit_variance(family, estimate, variance) > 0

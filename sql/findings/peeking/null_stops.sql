@@ -2,7 +2,6 @@
 -- One row per A/A test and design that stops on it.
 --
 -- @kind scratch
-{% import 'peeking.jinja' as peeking %}
 with shuffled as (
     select
         lineup, path, family, variance,

@@ -8,15 +8,11 @@
 -- direction_holds: the share of declarations whose direction the held-out half repeats; a tie does not
 -- share_lost: one less the mean held-out gap, in the declared direction, over the mean declared gap
 -- stops_at: the mean share of the traffic seen when it declared
-{% import 'intervals.jinja' as intervals %}
-with dealt as (
-    select lineup, any_value(metric) as metric, count(*) as paths from {{ ref('dealt_pairs') }}
-    group by lineup
-),
+with {{ peeking.rates('declares', ref('dealt_pairs'), ref('pair_stops'), where='looks = 10') }},
 
-stopped as (
+by_experiment as (
     select
-        lineup, design,
+        design,
         count(*) as stops,
         count_if(held_out_gap * gap > 0) as holds,
         total(abs(gap)) as declared_gap,
@@ -26,35 +22,18 @@ stopped as (
     group by lineup, design
 ),
 
-designs as (
-    select distinct metric, design, rule, sweep_width from {{ ref('stopping_designs') }}
-    where looks = 10
-),
-
-rates as (
-    select
-        design,
-        cast(sum(paths) as bigint) as pairs,
-        {{ intervals.share('declares', 'coalesce(stops, 0)', 'paths') }}
-    from dealt
-    inner join designs using (metric)
-    left join stopped using (lineup, design)
-    group by design
-    having count(*) >= fewest_experiments()
-),
-
 declarations as (
     select
         design,
         {{ intervals.share('direction_holds', 'holds', 'stops') }},
         {{ intervals.ratio('share_lost', 'lost_gap', 'declared_gap') }},
         total(seen) / sum(stops) as stops_at
-    from stopped
+    from by_experiment
     group by design
     having count(*) >= fewest_experiments()
 )
 
-select * exclude (design)
+select * exclude (design, looks) rename (tests as pairs)
 from designs
 inner join rates using (design)
 left join declarations using (design)

@@ -2,7 +2,6 @@
 -- One row per pair and design that stops on it.
 --
 -- @kind scratch
-{% import 'peeking.jinja' as peeking %}
 with ten_looks as (
     select * from {{ ref('stopping_designs') }}
     where looks = 10

@@ -12,7 +12,6 @@
 -- is_powered: held_out_lift is at least detectable_lift
 -- unit_variance: the variance of one unit; NULL for conversions
 -- units_needed: the units per arm that it would need for the wanted power at held_out_lift; NULL unless that is positive
-{% import 'effects.jinja' as effects %}
 {% set power = settings.power | literal %}
 with real_lifts as (
     select lineup, mean_of(held_out_lift) as held_out_lift from {{ ref('winners') }}

@@ -13,7 +13,6 @@
 -- held_out_lift: the median of their winners' held-out lifts, each averaged over replicates
 -- realised_power: the median power for that lift
 -- powered_share: the share of them whose held_out_lift is at least their detectable_lift
-{% import 'intervals.jinja' as intervals %}
 with ranked as (
     select *, ntile(10) over (partition by metric order by units_per_arm, experiment) as decile
     from {{ ref('power') }}

@@ -15,8 +15,6 @@
 -- units_needed: the units per arm that the median experiment needs to detect the median held_out_lift;
 --   NULL unless that lift is clearly positive
 -- traffic_multiple: units_needed over units_per_arm
-{% import 'effects.jinja' as effects %}
-{% import 'intervals.jinja' as intervals %}
 with medians as (
     select
         metric,

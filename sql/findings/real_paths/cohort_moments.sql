@@ -2,20 +2,17 @@
 -- One row per lineup, arm and step, with the columns of `arm_moments`. At the last step the two agree.
 --
 -- @kind view
-{% import 'adjustments.jinja' as adjustments %}
-{% import 'sums.jinja' as sums %}
-{% from 'moments.jinja' import means, covariances %}
 with weighted as (
     -- Where the allocation changed, only strata count. A cohort of one unit borrows its arm's variances.
     select
         lineup, periods.metric, periods.arm, step, periods.units, strata.is_reference,
         changes.is_changed is true as is_stratified,
         if(is_stratified, strata.weight, periods.units) as period_weight,
-{% for mean in means %}
+{% for mean in moments.means %}
         period_weight * periods.{{ mean }} as {{ mean }}_term,
         period_weight * strata.reference_{{ mean }} as reference_{{ mean }}_term,
 {% endfor %}
-{% for name, (x, y) in covariances.items() %}
+{% for name, (x, y) in moments.covariances.items() %}
         coalesce(periods.{{ name }}, totals.{{ name }}) as own_{{ name }},
         if(
             is_stratified,
@@ -39,7 +36,7 @@ running as (
         lineup, metric, arm, step, is_stratified, is_reference,
         cast(sum(units) over so_far as double) as all_units,
         {{ sums.over('period_weight', 'so_far') }} as all_weight,
-{% for name in means + covariances | list %}
+{% for name in moments.means + moments.covariances | list %}
 {% for term in [name, 'reference_' ~ name] %}
         {{ sums.over(term ~ '_term', 'so_far') }} as {{ term }}_sum,
 {% endfor %}
@@ -55,11 +52,11 @@ stepped as (
     select
         lineup, metric, arm, is_stratified, is_reference,
         all_units as units,
-{% for mean in means %}
+{% for mean in moments.means %}
         {{ mean }}_sum / all_weight as {{ mean }},
         reference_{{ mean }}_sum / all_weight as reference_{{ mean }},
 {% endfor %}
-{% for name, (x, y) in covariances.items() %}
+{% for name, (x, y) in moments.covariances.items() %}
         if(
             is_stratified,
             all_units * {{ name }}_sum / pow(all_weight, 2),

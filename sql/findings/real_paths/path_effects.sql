@@ -2,8 +2,6 @@
 -- One row per lineup, step and arm other than the control, where two arms can be compared. It is as in `effects`.
 --
 -- @kind view
-{% import 'adjustments.jinja' as adjustments %}
-{% import 'effects.jinja' as effects %}
 with moments as (
 {% if settings.time_kind == 'cumulative' %}
     select *, false as is_stratified from {{ ref('path_periods') }}

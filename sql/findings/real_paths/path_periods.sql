@@ -5,7 +5,6 @@
 -- @needs time_paths
 --
 -- step: the time's place in the experiment; units with no time come last
-{% import 'adjustments.jinja' as adjustments %}
 with recorded as (
     select
         lineup, observations.*,

@@ -12,7 +12,6 @@
 -- declared_lift: the lift at the stop; positive is better
 -- final_lift: the lift at the last look
 -- is_confirmed: whether the last look is significant in the declared direction
-{% import 'effects.jinja' as effects %}
 {% set path = 'experiment, metric, arm' %}
 with candidates as (
     -- No rule stops below the bound of a single test.

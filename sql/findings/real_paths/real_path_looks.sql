@@ -14,8 +14,6 @@
 -- z: the z-score with the p-value of the readout's test, uncorrected
 -- always_valid_bound: the |z| at which the mixture SPRT stops. The difference, give or take this many standard
 --   errors, is an interval that holds at all looks at once
-{% import 'effects.jinja' as effects %}
-{% import 'sums.jinja' as sums %}
 with looks as (
     select
         lineup, step, arm, difference, standard_error, lift,

@@ -16,7 +16,6 @@
 -- days_early: the median days from a declaration to the last look
 -- declared_lift: the median size of the lift at the stop
 -- final_lift: the median lift of the same comparisons at the last look, in the declared direction
-{% import 'intervals.jinja' as intervals %}
 with by_experiment as (
     select
         metric, rule,

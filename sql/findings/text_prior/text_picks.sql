@@ -5,7 +5,6 @@
 --
 -- plain: the lift of the arm with the best observed estimate
 -- helped: the lift of the arm with the best posterior
-{% import 'deals.jinja' as deals %}
 with judged as (
     select dealable_arms.*, average_variance, selection_share
     from {{ ref('dealable_arms') }}

@@ -11,7 +11,6 @@
 -- with_text: that of the arm with the best posterior mean, on the same deals
 -- gain: with_text less without_text
 -- relative_gain: the gain as a share of without_text; NULL unless without_text is clearly positive
-{% import 'intervals.jinja' as intervals %}
 with by_story as (
     select judge, selection_share, story, split, count(*) as decided, total(plain) as plain, total(helped) as helped
     from {{ ref('text_picks') }}

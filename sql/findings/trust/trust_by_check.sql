@@ -10,16 +10,10 @@
 -- warned: those with a warning
 -- failed: those that failed
 -- skipped_because: if it applied to none, why
-with deciding as (
-    {% for check in refs_in('trust/assignment') %}
-    select any_value(check_name) from {{ check }}
-    {{ 'union all' if not loop.last }}
-    {% endfor %}
-)
-
 select
     check_name,
-    check_name in (from deciding) as decides_trust,
+    'check_' || check_name in {{ models_in('trust/assignment') | map(attribute='name') | list | literal }}
+        as decides_trust,
     count(*) filter (where verdict != 'not_applicable') as checked,
     count(*) filter (where verdict = 'pass') as passed,
     count(*) filter (where verdict = 'warn') as warned,

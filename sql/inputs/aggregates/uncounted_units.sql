@@ -2,7 +2,6 @@
 -- One row per experiment and reason.
 --
 -- @kind scratch
-{% import 'staging.jinja' as staging %}
 {% for reason, columns in staging.left_out.items() %}
 select distinct
     experiment, '{{ reason }}' as reason,

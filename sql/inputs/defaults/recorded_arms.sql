@@ -6,7 +6,6 @@
 -- first_instant: its earliest time, in days
 -- last_instant: the time of its last unit row, which only an aggregate records
 -- row_count: rows of input, or the unit rows behind an aggregate
-{% import 'staging.jinja' as staging %}
 select
     experiment, arm,
     {{ staging.arm_facts() }},

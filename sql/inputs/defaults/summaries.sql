@@ -7,7 +7,6 @@
 -- assigned_units: the units that entered, whether or not they triggered the metric or have a value; NULL if unknown
 -- empty_units: those with no value
 -- repeats: rows of input that only said the same again
-{% import 'staging.jinja' as staging %}
 with recorded as (
     select
         experiment, metric, arm, instant, segment, assigned_units, empty_units, {{ staging.moments | join(', ') }},

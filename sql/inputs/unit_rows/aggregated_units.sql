@@ -3,7 +3,6 @@
 -- each of its rows, so that any choice of experiments or metrics is still whole. docs/aggregate.md lists the columns.
 --
 -- @kind view
-{% import 'staging.jinja' as staging %}
 {% macro date(days) %}date '1970-01-01' + cast(floor({{ days }}) as integer){% endmacro %}
 with left_out as (
     select

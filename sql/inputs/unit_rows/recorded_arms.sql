@@ -2,7 +2,6 @@
 -- One row per experiment and arm. The rows with no arm make one more.
 --
 -- @kind scratch
-{% import 'staging.jinja' as staging %}
 select
     experiment, arm,
     {{ staging.arm_facts() }},

@@ -2,7 +2,6 @@
 -- One row per experiment, chosen metric, arm, time and segment.
 --
 -- @kind scratch
-{% import 'staging.jinja' as staging %}
 select
     experiment, metric, arm, instant, segment, assigned_units, empty_units, 0 as repeats,
     {{ staging.steady_moments() }}

@@ -6,7 +6,6 @@
 --
 -- assigned_units: the units that entered, whether or not they triggered the metric or have a value for it
 -- empty_units: those with no value
-{% import 'staging.jinja' as staging %}
 {% set metrics = source.unit_metrics.values() | list %}
 {% macro of_metric(moment, type) -%}
     case place

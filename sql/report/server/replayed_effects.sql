@@ -3,7 +3,6 @@
 -- One row per arm, look and part: selected (the traffic so far) or held_out (the rest).
 --
 -- @kind scratch
-{% import 'effects.jinja' as effects %}
 {% set looks = range(1, 11) | list %}
 with recorded as (
     select

@@ -3,7 +3,6 @@
 -- One row.
 --
 -- @kind scratch
-{% import 'effects.jinja' as effects %}
 with halves as (
     select * from {{ ref('replayed_effects') }}
     where look = 5
@@ -21,7 +20,7 @@ by_arm as (
     select
         position, arm, details,
 {% for part in ['selected', 'held_out'] %}
-        any_value({'units': cast(units as bigint), 'mean': estimate, 'difference': difference, 'lift': lift, 'z': z})
+        any_value(struct_pack(units := cast(units as bigint), mean := estimate, difference, lift, z))
         filter (where part = '{{ part }}') as {{ part }},
 {% endfor %}
     from halves

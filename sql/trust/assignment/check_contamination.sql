@@ -2,7 +2,8 @@
 -- One row per experiment. It fails from 1% of the units.
 --
 -- @kind scratch
-{% import 'checks.jinja' as checks %}
+--
+-- not_applicable: It needs unit rows with ids.
 with kept as (
     select experiment, sum(units) as kept_units from {{ ref('unit_counts') }}
     group by experiment
@@ -19,20 +20,15 @@ counted as (
     left join kept using (experiment)
     left join left_out using (experiment)
     where (select has_unit_ids from {{ ref('input_traits') }})
-),
-
-judged as (
-    select
-        experiment,
-        null as p_value,
-        case when mixed = 0 then 'pass' when share < 0.01 then 'warn' else 'fail' end as verdict,
-        if(
-            mixed = 0,
-            'Every unit is in one arm.',
-            format('Units in several arms, and so left out: {:,} ({:.2f}%). ', mixed, 100 * share)
-            || 'Assignment is probably not sticky, or ids change at login: assign by a hash of a stable id.'
-        ) as detail
-    from counted
 )
 
-{{ checks.verdicts('contamination', 'judged', 'It needs unit rows with ids.', false) }}
+select
+    experiment,
+    case when mixed = 0 then 'pass' when share < 0.01 then 'warn' else 'fail' end as verdict,
+    if(
+        mixed = 0,
+        'Every unit is in one arm.',
+        format('Units in several arms, and so left out: {:,} ({:.2f}%). ', mixed, 100 * share)
+        || 'Assignment is probably not sticky, or ids change at login: assign by a hash of a stable id.'
+    ) as detail
+from counted

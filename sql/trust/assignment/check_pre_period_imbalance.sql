@@ -2,7 +2,8 @@
 -- One row per experiment. A discovery warns, and fails if it also reaches the level of a sample ratio.
 --
 -- @kind scratch
-{% import 'checks.jinja' as checks %}
+--
+-- not_applicable: It needs values from before the test, for units randomised singly.
 with before as (
     select experiment, metric, units, pre_mean as mean, pre_variance as variance
     from {{ ref('arm_moments') }}
@@ -13,19 +14,16 @@ with before as (
 
 {{ checks.spreads('before', 'experiment, metric') }},
 
-{{ checks.discoveries('spreads', 'metric') }},
+{{ checks.discoveries('spreads', 'metric') }}
 
-judged as (
-    select
-        *,
-        case when not is_discovery then 'pass' when p_value < assignment_level() then 'fail' else 'warn' end as verdict,
-        format('Before the test, the arms'' means of {} ran from {:.4g} to {:.4g}', metric, lowest_mean, highest_mean)
-        || if(
-            is_discovery,
-            '. Buckets were probably reused from an earlier test, or the values were taken after assignment: rerun with a new salt.',
-            ', which chance can explain.'
-        ) as detail
-    from discoveries
-)
-
-{{ checks.verdicts('pre_period_imbalance', 'judged', 'It needs values from before the test, for units randomised singly.') }}
+select
+    *,
+    case when not is_discovery then 'pass' when p_value < assignment_level() then 'fail' else 'warn' end as verdict,
+    format('Before the test, the arms'' means of {} ran from {:.4g} to {:.4g}', metric, lowest_mean, highest_mean)
+    || if(
+        is_discovery,
+        '. Buckets were probably reused from an earlier test, or the values were taken after assignment: '
+        || 'rerun with a new salt.',
+        ', which chance can explain.'
+    ) as detail
+from discoveries

@@ -2,7 +2,8 @@
 -- One row per experiment. A ramp is judged by its main phase.
 --
 -- @kind scratch
-{% import 'checks.jinja' as checks %}
+--
+-- not_applicable: It has no units.
 with tested as (
     select
         experiment, basis, p_value,
@@ -25,22 +26,18 @@ with tested as (
     from {{ ref('split_fits') }}
     left join (from {{ ref('split_changes') }} where is_ramp) using (experiment)
     where phase = coalesce(main_phase, 0)
-),
-
-judged as (
-    select
-        *,
-        evidence || case
-            when basis is null then '. It may be deliberate, or an arm lost many units: give planned_share to test it.'
-            when verdict = 'pass' then if(basis = 'simple', '. The split looks deliberate.', '.')
-            when verdict = 'warn'
-                then '. These are active units, so it may be an effect: check the split of all assigned units.'
-            else
-                '. Units were probably lost or misassigned, as by a redirect, a cache or a bot filter, '
-                || 'or only buyers were exported: find out why'
-                || if(basis = 'plan', '.', ', or give planned_share if this split was meant.')
-        end as detail
-    from tested
 )
 
-{{ checks.verdicts('sample_ratio', 'judged', 'It has no units.', false) }}
+select
+    *,
+    evidence || case
+        when basis is null then '. It may be deliberate, or an arm lost many units: give planned_share to test it.'
+        when verdict = 'pass' then if(basis = 'simple', '. The split looks deliberate.', '.')
+        when verdict = 'warn'
+            then '. These are active units, so it may be an effect: check the split of all assigned units.'
+        else
+            '. Units were probably lost or misassigned, as by a redirect, a cache or a bot filter, '
+            || 'or only buyers were exported: find out why'
+            || if(basis = 'plan', '.', ', or give planned_share if this split was meant.')
+    end as detail
+from tested

@@ -2,7 +2,8 @@
 -- One row per experiment. Segments are compared within each phase, so a ramp is no fault.
 --
 -- @kind scratch
-{% import 'checks.jinja' as checks %}
+--
+-- not_applicable: It needs two segments or more.
 with segmented as (
     select experiment, arm, segment, units, coalesce(phase, 0) as phase
     from {{ ref('assigned_units') }}
@@ -30,7 +31,8 @@ gaps as (
     select
         experiment, segment, arm,
         coalesce(units, 0) / segment_units as share,
-        (arm_units - coalesce(units, 0)) / (sum(arm_units) over (partition by experiment, segment) - segment_units) as elsewhere,
+        (arm_units - coalesce(units, 0))
+        / (sum(arm_units) over (partition by experiment, segment) - segment_units) as elsewhere,
         (share - elsewhere) * sqrt(segment_units) as shortfall
     from segments
     inner join arm_sizes using (experiment)
@@ -40,20 +42,16 @@ gaps as (
 worst as (
     select * from gaps
     qualify row_number() over (partition by experiment order by shortfall, segment, arm) = 1
-),
-
-judged as (
-    select
-        experiment, p_value,
-        if(p_value < assignment_level(), 'fail', 'pass') as verdict,
-        if(
-            verdict = 'pass',
-            'The split is the same in every segment.',
-            format('Arm {} has {:.1f}% of segment {} and {:.1f}% of the rest. ', arm, 100 * share, segment, 100 * elsewhere)
-            || 'Either it loses units there, or the treatment decides the segment: find out which before using the result.'
-        ) as detail
-    from uneven_splits
-    left join worst using (experiment)
 )
 
-{{ checks.verdicts('sample_ratio_by_segment', 'judged', 'It needs two segments or more.', false) }}
+select
+    experiment, p_value,
+    if(p_value < assignment_level(), 'fail', 'pass') as verdict,
+    if(
+        verdict = 'pass',
+        'The split is the same in every segment.',
+        format('Arm {} has {:.1f}% of segment {} and {:.1f}% of the rest. ', arm, 100 * share, segment, 100 * elsewhere)
+        || 'Either it loses units there, or the treatment decides the segment: find out which before using the result.'
+    ) as detail
+from uneven_splits
+left join worst using (experiment)

@@ -2,7 +2,6 @@
 -- One row per experiment with units in two periods or more.
 --
 -- @kind scratch
-{% import 'checks.jinja' as checks %}
 with {{ checks.uneven_splits(ref('period_counts'), 'day') }}
 
 select experiment, p_value, p_value < assignment_level() as is_changed from uneven_splits

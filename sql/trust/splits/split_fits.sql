@@ -61,7 +61,8 @@ candidates as (
     select
         experiment, phase, units, shares,
         list_transform(
-            generate_series(1, len(shares)), lambda arm: if(arm = odd, round_share, (1 - round_share) / (len(shares) - 1))
+            generate_series(1, len(shares)),
+            lambda arm: if(arm = odd, round_share, (1 - round_share) / (len(shares) - 1))
         ) as meant
     from unequal
     cross join generate_series(1, len(shares)) as odd_arms (odd)
@@ -78,7 +79,7 @@ candidates as (
 
 chosen as (
     select experiment, phase, basis, meant from obvious
-    qualify row_number() over (partition by experiment, phase order by list_position(['plan', 'simple', 'equal'], basis)) = 1
+    qualify row_number() over (partition by experiment, phase order by basis != 'plan', basis != 'simple') = 1
     union all
     select experiment, phase, 'simple' as basis, arg_min(meant, (split_statistic(units, shares, meant), meant)) as meant
     from candidates

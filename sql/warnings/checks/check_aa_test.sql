@@ -2,20 +2,18 @@
 -- One row per experiment.
 --
 -- @kind scratch
-{% import 'checks.jinja' as checks %}
-with {{ checks.discoveries(ref('alike_arms'), 'metric, first_arm') }},
+--
+-- not_applicable: It is no declared A/A test, and has no duplicate arms.
+with {{ checks.discoveries(ref('alike_arms'), 'metric, first_arm') }}
 
-judged as (
-    select
-        *,
-        if(is_discovery, 'warn', 'pass') as verdict,
-        format('{} arms that should be alike have {} from {:.4g} to {:.4g}', freedom + 1, metric, lowest_mean, highest_mean)
-        || if(
-            is_discovery,
-            '. They differ in something unrecorded, or units are not independent: find out which before trusting small lifts.',
-            ', which chance can explain.'
-        ) as detail
-    from discoveries
-)
-
-{{ checks.verdicts('aa_test', 'judged', 'It is no declared A/A test, and has no duplicate arms.') }}
+select
+    *,
+    if(is_discovery, 'warn', 'pass') as verdict,
+    format('{} arms that should be alike have {} from {:.4g} to {:.4g}', freedom + 1, metric, lowest_mean, highest_mean)
+    || if(
+        is_discovery,
+        '. They differ in something unrecorded, or units are not independent: '
+        || 'find out which before trusting small lifts.',
+        ', which chance can explain.'
+    ) as detail
+from discoveries

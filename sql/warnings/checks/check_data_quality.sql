@@ -2,25 +2,22 @@
 -- One row per experiment.
 --
 -- @kind scratch
-{% import 'checks.jinja' as checks %}
+--
+-- not_applicable: It needs a metric whose role is data_quality.
 with moves as (
     select experiment, metric, arm, p_value, effect_words(baseline + difference, baseline, lift is not null) as effect
     from {{ ref('comparisons') }}
     semi join (from {{ ref('metrics') }} where role = 'data_quality') using (metric)
 ),
 
-{{ checks.discoveries('moves') }},
+{{ checks.discoveries('moves') }}
 
-judged as (
-    select
-        *,
-        if(is_discovery, 'warn', 'pass') as verdict,
-        format('Arm {} moves {} by {}', arm, metric, effect) || if(
-            is_discovery,
-            '. The arms are probably logged differently: mend that before reading the other metrics.',
-            ', which chance can explain.'
-        ) as detail
-    from discoveries
-)
-
-{{ checks.verdicts('data_quality', 'judged', 'It needs a metric whose role is data_quality.') }}
+select
+    *,
+    if(is_discovery, 'warn', 'pass') as verdict,
+    format('Arm {} moves {} by {}', arm, metric, effect) || if(
+        is_discovery,
+        '. The arms are probably logged differently: mend that before reading the other metrics.',
+        ', which chance can explain.'
+    ) as detail
+from discoveries

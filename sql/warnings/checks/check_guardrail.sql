@@ -3,7 +3,8 @@
 -- other tests were run.
 --
 -- @kind scratch
-{% import 'checks.jinja' as checks %}
+--
+-- not_applicable: It needs a metric whose role is guardrail.
 with results as not materialized (
     select * from {{ ref('comparisons') }} inner join {{ ref('metrics') }} using (metric)
 ),
@@ -25,23 +26,19 @@ harms as (
     from results
     left join wins using (experiment, arm)
     where role = 'guardrail' and results.p_value is not null
-),
-
-judged as (
-    select
-        experiment, metric, p_value,
-        if(is_breach, 'warn', 'pass') as verdict,
-        if(
-            is_harm,
-            format('Arm {} wins on {} and moves the guardrail {} by {}', arm, goal, metric, effect) || if(
-                is_breach,
-                '. The win is probably bought at its cost: weigh the two before shipping.',
-                ', which chance can explain.'
-            ),
-            'No winning arm harms a guardrail.'
-        ) as detail
-    from harms
-    qualify row_number() over (partition by experiment order by is_breach desc, p_value, is_harm desc, metric, arm) = 1
 )
 
-{{ checks.verdicts('guardrail', 'judged', 'It needs a metric whose role is guardrail.') }}
+select
+    experiment, metric, p_value,
+    if(is_breach, 'warn', 'pass') as verdict,
+    if(
+        is_harm,
+        format('Arm {} wins on {} and moves the guardrail {} by {}', arm, goal, metric, effect) || if(
+            is_breach,
+            '. The win is probably bought at its cost: weigh the two before shipping.',
+            ', which chance can explain.'
+        ),
+        'No winning arm harms a guardrail.'
+    ) as detail
+from harms
+qualify row_number() over (partition by experiment order by is_breach desc, p_value, is_harm desc, metric, arm) = 1

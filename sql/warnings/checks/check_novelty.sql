@@ -2,7 +2,8 @@
 -- One row per experiment. Where events follow the same units over time, they are used in place of entry cohorts.
 --
 -- @kind scratch
-{% import 'checks.jinja' as checks %}
+--
+-- not_applicable: It needs results for two periods or more, with 30 units per arm in each.
 {% set is_cumulative = settings.time_kind == 'cumulative' %}
 with trends as (
     {% if is_cumulative %}
@@ -15,24 +16,20 @@ with trends as (
     {% endif %}
 ),
 
-{{ checks.discoveries('trends') }},
+{{ checks.discoveries('trends') }}
 
-judged as (
-    select
-        experiment, metric,
-        {{ 'null' if is_cumulative else 'p_value' }} as p_value,
-        if(is_discovery, 'warn', '{{ "not_applicable" if is_cumulative else "pass" }}') as verdict,
-        concat_ws(
-            ' ',
-            format('Arm {} moves {} by {}.', arm, metric, trend),
-            case
-                when is_discovery and is_fading then 'It looks like novelty wearing off: run longer, and expect less.'
-                when is_discovery then 'It looks like primacy, as users adjust: run longer before deciding.'
-                when verdict = 'pass' then 'Chance can explain the gap.'
-            end,
-            {{ ('Cumulative means show a trend, but allow no test of it.' if is_cumulative else none) | literal }}
-        ) as detail
-    from discoveries
-)
-
-{{ checks.verdicts('novelty', 'judged', 'It needs results for two periods or more, with 30 units per arm in each.') }}
+select
+    experiment, metric,
+    {{ 'null' if is_cumulative else 'p_value' }} as p_value,
+    if(is_discovery, 'warn', '{{ "not_applicable" if is_cumulative else "pass" }}') as verdict,
+    concat_ws(
+        ' ',
+        format('Arm {} moves {} by {}.', arm, metric, trend),
+        case
+            when is_discovery and is_fading then 'It looks like novelty wearing off: run longer, and expect less.'
+            when is_discovery then 'It looks like primacy, as users adjust: run longer before deciding.'
+            when verdict = 'pass' then 'Chance can explain the gap.'
+        end,
+        {{ ('Cumulative means show a trend, but allow no test of it.' if is_cumulative else none) | literal }}
+    ) as detail
+from discoveries

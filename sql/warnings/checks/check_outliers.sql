@@ -3,7 +3,8 @@
 -- result, which is enough to make or to hide a significant one.
 --
 -- @kind scratch
-{% import 'checks.jinja' as checks %}
+--
+-- not_applicable: It needs unit rows, 30 per arm, of a metric that is not 0 or 1.
 with compared as (
     select
         experiment, metric, own.arm, own.cap,
@@ -13,32 +14,29 @@ with compared as (
         abs(base.capped_mean) > 3 * sqrt(abs(base.capped_noise)) as has_lift,
         effect_words(own.mean, base.mean, has_lift) as effect,
         effect_words(own.capped_mean, base.capped_mean, has_lift) as capped_effect,
-        chi_square_tail(safe_divide(pow(own.capped_mean - base.capped_mean, 2), own.capped_noise + base.capped_noise), 1)
-            as capped_p
+        pow(own.capped_mean - base.capped_mean, 2) as squared_gap,
+        chi_square_tail(safe_divide(squared_gap, own.capped_noise + base.capped_noise), 1) as capped_p
     from {{ ref('capped_arms') }} as own
     inner join (from {{ ref('capped_arms') }} semi join {{ ref('reference_arms') }} using (experiment, arm)) as base
         using (experiment, metric)
     inner join (select experiment, metric, min(units) as fewest_units from {{ ref('arm_totals') }} group by all)
         using (experiment, metric)
     where own.arm != base.arm and fewest_units >= 30 and errors is not null
-),
-
-judged as (
-    select
-        experiment, metric,
-        null as p_value,
-        if(errors > 2, 'warn', 'pass') as verdict,
-        if(
-            errors > 2,
-            format(
-                'An outlier drives the result: one unit in arm {} has {} of {:.6g}. Arm {} shows {}, and {}{} capped at {:.4g}. ',
-                its_arm, metric, largest, arm, effect, capped_effect,
-                coalesce(printf(' (p = %.2g)', capped_p), ''), cap
-            ) || 'Check whether it is a bot or an error, and set a cap before the next test.',
-            format('No single unit drives a result. Arm {} moves {} by {}, and by {} capped.', arm, metric, effect, capped_effect)
-        ) as detail
-    from compared
-    qualify row_number() over (partition by experiment order by errors desc, metric, arm) = 1
 )
 
-{{ checks.verdicts('outliers', 'judged', 'It needs unit rows, 30 an arm, of a metric that is not 0 or 1.') }}
+select
+    experiment, metric,
+    if(errors > 2, 'warn', 'pass') as verdict,
+    if(
+        errors > 2,
+        format(
+            'An outlier drives the result: one unit in arm {} has {} of {:.6g}. '
+            || 'Arm {} shows {}, and {}{} capped at {:.4g}. ',
+            its_arm, metric, largest, arm, effect, capped_effect,
+            coalesce(printf(' (p = %.2g)', capped_p), ''), cap
+        ) || 'Check whether it is a bot or an error, and set a cap before the next test.',
+        'No single unit drives a result. '
+        || format('Arm {} moves {} by {}, and by {} capped.', arm, metric, effect, capped_effect)
+    ) as detail
+from compared
+qualify row_number() over (partition by experiment order by errors desc, metric, arm) = 1

@@ -2,7 +2,8 @@
 -- One row per experiment.
 --
 -- @kind scratch
-{% import 'checks.jinja' as checks %}
+--
+-- not_applicable: It needs unit rows with a cluster column.
 with designs as (
     select experiment, bool_or(is_clustered) as is_clustered, sum(clusters) as clusters
     from {{ ref('cluster_designs') }}
@@ -14,22 +15,17 @@ worst as (
     from {{ ref('design_effects') }}
     where design_effect is not null
     group by experiment
-),
-
-judged as (
-    select
-        experiment, metric,
-        null as p_value,
-        if(is_clustered, 'warn', 'pass') as verdict,
-        if(
-            is_clustered,
-            format('Units were randomised in {:,} clusters, but are analysed singly. ', clusters)
-            || coalesce(format('The true standard errors of {} are {:.2f} times those shown. ', metric, sqrt(design_effect)), '')
-            || 'Name the cluster column as the unit.',
-            'Clusters span the arms as they would if single units were randomised.'
-        ) as detail
-    from designs
-    left join worst using (experiment)
 )
 
-{{ checks.verdicts('randomisation_unit', 'judged', 'It needs unit rows with a cluster column.') }}
+select
+    experiment, metric,
+    if(is_clustered, 'warn', 'pass') as verdict,
+    if(
+        is_clustered,
+        format('Units were randomised in {:,} clusters, but are analysed singly. ', clusters)
+        || concat(format('The true standard errors of {} are {:.2f} times those shown. ', metric, sqrt(design_effect)))
+        || 'Name the cluster column as the unit.',
+        'Clusters span the arms as they would if single units were randomised.'
+    ) as detail
+from designs
+left join worst using (experiment)

@@ -2,8 +2,8 @@
 -- One row per experiment. All its segments are tested at once, so looking at more finds no more by chance.
 --
 -- @kind scratch
-{% import 'checks.jinja' as checks %}
-{% import 'contrasts.jinja' as contrasts %}
+--
+-- not_applicable: It needs two segments or more, with 30 units per arm in each.
 with segmented as (
     select cells.*, segment as level, coalesce(phase, 0) as phase
     from {{ ref('cells') }}
@@ -13,21 +13,17 @@ with segmented as (
 
 {{ contrasts.uneven_effects('segmented') }},
 
-{{ checks.discoveries('uneven_effects') }},
+{{ checks.discoveries('uneven_effects') }}
 
-judged as (
-    select
-        *,
-        if(is_discovery, 'warn', 'pass') as verdict,
-        format(
-            'Of {} segments, arm {} moves {} by {} in {} and by {} in {}. ',
-            levels, arm, metric, best_effect, best_level, worst_effect, worst_level
-        ) || if(
-            is_discovery,
-            'The average hides a real difference: look for a bug in one segment, or decide for each.',
-            'Chance can explain the gap.'
-        ) as detail
-    from discoveries
-)
-
-{{ checks.verdicts('segment_effects', 'judged', 'It needs two segments or more, with 30 units per arm in each.') }}
+select
+    *,
+    if(is_discovery, 'warn', 'pass') as verdict,
+    format(
+        'Of {} segments, arm {} moves {} by {} in {} and by {} in {}. ',
+        levels, arm, metric, best_effect, best_level, worst_effect, worst_level
+    ) || if(
+        is_discovery,
+        'The average hides a real difference: look for a bug in one segment, or decide for each.',
+        'Chance can explain the gap.'
+    ) as detail
+from discoveries

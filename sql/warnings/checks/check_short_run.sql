@@ -2,7 +2,8 @@
 -- One row per experiment. Times given as numbers are days.
 --
 -- @kind scratch
-{% import 'checks.jinja' as checks %}
+--
+-- not_applicable: It needs results at two times or more.
 with days as (
     select experiment, day from {{ ref('observations') }}
     where day is not null and units > 0
@@ -30,16 +31,11 @@ spans as (
     group by experiment, times_are_dates
     -- One summary row could stand for any length of time.
     having count(*) > 1
-),
-
-judged as (
-    select
-        experiment,
-        null as p_value,
-        if(length < 7 - 1e-6, 'warn', 'pass') as verdict,
-        printf('It covers %g days.', round(length, 1))
-        || if(verdict = 'warn', ' Weekdays and weekends draw different users: run whole weeks.', '') as detail
-    from spans
 )
 
-{{ checks.verdicts('short_run', 'judged', 'It needs results at two times or more.', false) }}
+select
+    experiment,
+    if(length < 7 - 1e-6, 'warn', 'pass') as verdict,
+    printf('It covers %g days.', round(length, 1))
+    || if(verdict = 'warn', ' Weekdays and weekends draw different users: run whole weeks.', '') as detail
+from spans

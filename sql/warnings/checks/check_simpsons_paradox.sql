@@ -2,7 +2,8 @@
 -- One row per experiment. Every other table already shows the stratified effect.
 --
 -- @kind scratch
-{% import 'checks.jinja' as checks %}
+--
+-- not_applicable: It needs entry cohorts for two periods or more.
 with stratified as (
     select
         experiment, metric, arm, mean, estimate,
@@ -26,35 +27,32 @@ gaps as (
     where own.arm != base.arm
 ),
 
-{{ checks.discoveries('gaps') }},
+{{ checks.discoveries('gaps') }}
 
-judged as (
-    select
-        experiment, metric, p_value,
-        if(is_discovery, 'warn', 'pass') as verdict,
-        format('Within periods, arm {} moves {} by {}, which is the effect shown. ', arm, metric, words) || case
-            when not is_discovery then 'Pooling the periods would give much the same.'
-            when effect * pooled_effect < 0
-                then 'Pooling them would reverse it (Simpson''s paradox), since the allocation changed: disregard pooled reports.'
-            else 'Pooling them would distort it, since the allocation changed: disregard pooled reports.'
-        end as detail
-    from discoveries
-    {% if settings.time_kind != 'cumulative' %}
-    union all by name
-    select experiment, 'pass' as verdict, 'The allocation did not change, so the periods can be pooled.' as detail
-    from {{ ref('allocation_changes') }}
-    group by experiment
-    having not bool_or(is_changed)
-    {% else %}
-    union all by name
-    select
-        experiment,
-        'warn' as verdict,
-        'The allocation changed, and snapshots can''t be stratified, so the effect shown pools the periods. '
-        || 'It may be biased, or even reversed (Simpson''s paradox): export entry cohorts.' as detail
-    from {{ ref('split_changes') }}
-    where is_ramp
-    {% endif %}
-)
-
-{{ checks.verdicts('simpsons_paradox', 'judged', 'It needs entry cohorts for two periods or more.') }}
+select
+    experiment, metric, p_value,
+    if(is_discovery, 'warn', 'pass') as verdict,
+    format('Within periods, arm {} moves {} by {}, which is the effect shown. ', arm, metric, words) || case
+        when not is_discovery then 'Pooling the periods would give much the same.'
+        when effect * pooled_effect < 0
+            then 'Pooling them would reverse it (Simpson''s paradox), since the allocation changed: '
+            || 'disregard pooled reports.'
+        else 'Pooling them would distort it, since the allocation changed: disregard pooled reports.'
+    end as detail
+from discoveries
+{% if settings.time_kind != 'cumulative' %}
+union all by name
+select experiment, 'pass' as verdict, 'The allocation did not change, so the periods can be pooled.' as detail
+from {{ ref('allocation_changes') }}
+group by experiment
+having not bool_or(is_changed)
+{% else %}
+union all by name
+select
+    experiment,
+    'warn' as verdict,
+    'The allocation changed, and snapshots can''t be stratified, so the effect shown pools the periods. '
+    || 'It may be biased, or even reversed (Simpson''s paradox): export entry cohorts.' as detail
+from {{ ref('split_changes') }}
+where is_ramp
+{% endif %}

@@ -2,7 +2,8 @@
 -- One row per experiment.
 --
 -- @kind scratch
-{% import 'checks.jinja' as checks %}
+--
+-- not_applicable: It needs a metric with a trigger.
 with rates as (
     select experiment, metric, units / triggered_share as assigned, triggered_share as mean
     from {{ ref('arms') }}
@@ -15,18 +16,14 @@ triggered as (
 
 {{ checks.spreads('triggered', 'experiment, metric') }},
 
-{{ checks.discoveries('spreads', 'metric') }},
+{{ checks.discoveries('spreads', 'metric') }}
 
-judged as (
-    select
-        *,
-        if(is_discovery, 'warn', 'pass') as verdict,
-        format('From {:.1f}% to {:.1f}% of an arm triggered {}', 100 * lowest_mean, 100 * highest_mean, metric) || if(
-            is_discovery,
-            '. The treatment probably affects the trigger: analyse all assigned units instead.',
-            ', which chance can explain.'
-        ) as detail
-    from discoveries
-)
-
-{{ checks.verdicts('trigger_rate', 'judged', 'It needs a metric with a trigger.') }}
+select
+    *,
+    if(is_discovery, 'warn', 'pass') as verdict,
+    format('From {:.1f}% to {:.1f}% of an arm triggered {}', 100 * lowest_mean, 100 * highest_mean, metric) || if(
+        is_discovery,
+        '. The treatment probably affects the trigger: analyse all assigned units instead.',
+        ', which chance can explain.'
+    ) as detail
+from discoveries

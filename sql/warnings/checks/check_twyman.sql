@@ -2,8 +2,8 @@
 -- One row per experiment.
 --
 -- @kind scratch
-{% import 'checks.jinja' as checks %}
-{% import 'priors.jinja' as priors %}
+--
+-- not_applicable: It needs a relative lift, and enough trusted experiments to fit a prior.
 with {{ priors.under('prior_surprise', ref('steady_arms'), ref('fold_priors'), 'metric, fold') }},
 
 surprises as (
@@ -13,22 +13,18 @@ surprises as (
     where effects.lift is not null
 ),
 
-{{ checks.discoveries('surprises') }},
+{{ checks.discoveries('surprises') }}
 
-judged as (
-    select
-        experiment, metric, p_value,
-        if(is_discovery, 'warn', 'pass') as verdict,
-        if(
-            is_discovery,
-            format(
-                'Arm {} moved {} by {:+.0f}%, far more than the other experiments make plausible. Such a result is '
-                || 'more often a fault in logging or targeting than a breakthrough: check the data, and run it again.',
-                arm, metric, 100 * lift
-            ),
-            'Its lifts are plausible for this history.'
-        ) as detail
-    from discoveries
-)
-
-{{ checks.verdicts('twyman', 'judged', 'It needs a relative lift, and enough trusted experiments to fit a prior.') }}
+select
+    experiment, metric, p_value,
+    if(is_discovery, 'warn', 'pass') as verdict,
+    if(
+        is_discovery,
+        format(
+            'Arm {} moved {} by {:+.0f}%, far more than the other experiments make plausible. Such a result is '
+            || 'more often a fault in logging or targeting than a breakthrough: check the data, and run it again.',
+            arm, metric, 100 * lift
+        ),
+        'Its lifts are plausible for this history.'
+    ) as detail
+from discoveries

@@ -2,7 +2,8 @@
 -- One row per experiment.
 --
 -- @kind scratch
-{% import 'checks.jinja' as checks %}
+--
+-- not_applicable: It needs unit rows.
 with counted as (
     select
         experiment,
@@ -12,20 +13,15 @@ with counted as (
     left join {{ ref('uncounted_units') }} using (experiment)
     where (select is_from_units from {{ ref('input_traits') }})
     group by experiment
-),
-
-judged as (
-    select
-        experiment,
-        null as p_value,
-        if(armless + nameless > 0, 'warn', 'pass') as verdict,
-        if(
-            verdict = 'warn',
-            format('Left out: {:,} units with no arm, and {:,} rows with no unit id. ', armless, nameless)
-            || 'Exposures were probably not logged, or a join failed: check that every arm is hit alike.',
-            'Every unit has an arm.'
-        ) as detail
-    from counted
 )
 
-{{ checks.verdicts('unassigned_units', 'judged', 'It needs unit rows.', false) }}
+select
+    experiment,
+    if(armless + nameless > 0, 'warn', 'pass') as verdict,
+    if(
+        verdict = 'warn',
+        format('Left out: {:,} units with no arm, and {:,} rows with no unit id. ', armless, nameless)
+        || 'Exposures were probably not logged, or a join failed: check that every arm is hit alike.',
+        'Every unit has an arm.'
+    ) as detail
+from counted

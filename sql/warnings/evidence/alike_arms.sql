@@ -7,7 +7,6 @@
 -- evidence: declared_aa or duplicate_arms
 -- first_arm: the first of the group, by name
 -- statistic: chi-square, with `freedom` degrees of freedom if the arms differ only by sampling
-{% import 'checks.jinja' as checks %}
 with members as (
     select
         experiment,

@@ -10,8 +10,6 @@
 --   the arms and metrics examined
 -- should_not_overlap: the evidence is a discovery, with the false discovery rate over pairs held at alpha
 -- evidence: what was seen
-{% import 'checks.jinja' as checks %}
-{% import 'contrasts.jinja' as contrasts %}
 with crossed as (
     -- A ramp in one experiment would tie its arms to the dates of the other's.
     select *, other_arm as level, 0 as phase from {{ ref('shared_units') }}
@@ -42,8 +40,9 @@ tests as (
     from uneven_effects
     union all by name
     select
-        *,
-        format('A unit''s arm in {} predicts its arm in {}, as if they shared a salt', other_experiment, experiment) as evidence
+        experiment, other_experiment, p_value,
+        format('A unit''s arm in {} predicts its arm in {}, as if they shared a salt', other_experiment, experiment)
+            as evidence
     from uneven_splits
 ),
 

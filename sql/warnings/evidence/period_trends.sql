@@ -5,7 +5,6 @@
 -- @kind view
 --
 -- is_fading: the earlier effect is the better one
-{% import 'contrasts.jinja' as contrasts %}
 with spans as (
     select experiment, min(day) as first_day, max(day) as last_day from {{ ref('observations') }}
     where day is not null and units > 0

@@ -59,7 +59,9 @@ select
     case
         when abs(early.effect - late.effect) < greatest(abs(early.effect), abs(late.effect)) / 4 then 1
         -- The later look contains the earlier, so the noise of their gap is the difference of their own.
-        else chi_square_tail(pow(early.effect - late.effect, 2) / greatest(abs(early.noise - late.noise), late.noise / 2), 1)
+        else chi_square_tail(
+            pow(early.effect - late.effect, 2) / greatest(abs(early.noise - late.noise), late.noise / 2), 1
+        )
     end as p_value,
     direction * (early.effect - late.effect) > 0 as is_fading,
     format('{} and {}, cumulatively', early.words, late.words) as trend

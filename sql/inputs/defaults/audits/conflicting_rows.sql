@@ -2,7 +2,6 @@
 -- One row per experiment, metric, arm, time and segment that they disagree on.
 --
 -- @kind audit
-{% import 'staging.jinja' as staging %}
 with conflicts as (
     select experiment, metric, arm, instant, segment
     from {{ ref('summaries') }}

@@ -31,7 +31,9 @@ repeated as (
 -- A unit links each of its experiments with the ten that started just before and the ten just after, so that the
 -- work grows in step with the rows.
 links as (
-    select own.experiment, cast(own.unit as varchar) as unit, other.experiment as other_experiment, other.arm as other_arm
+    select
+        own.experiment, cast(own.unit as varchar) as unit,
+        other.experiment as other_experiment, other.arm as other_arm
     from repeated as own
     inner join repeated as other on own.unit = other.unit and abs(own.turn - other.turn) between 1 and 10
     inner join spans as own_span on own.place = own_span.place
