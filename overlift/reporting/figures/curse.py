@@ -5,6 +5,7 @@ import plotnine as p9
 
 from overlift.engine.tables import Row, Tables
 from overlift.reporting.claims import baseline, curse_grade, lead_curse
+from overlift.reporting.figures._layers import by_measure, intervals, trends
 from overlift.reporting.figures._style import CLAIMED, GREY, INK, REAL, chart, figure, percents
 from overlift.text.wording import VARIED, count, lift, share, shorten
 
@@ -15,18 +16,8 @@ MAX_KINDS = 8
 
 def _both_parts(named: dict[str, Row]) -> pd.DataFrame:
     """A row for each part of each named row of `curse`, ordered to read down a y axis."""
-    frame = pd.DataFrame(
-        {
-            "name": name,
-            "part": part,
-            "lift": row[column],
-            "low": row[f"{column}_low"],
-            "high": row[f"{column}_high"],
-        }
-        for name, row in named.items()
-        for column, part in PARTS.items()
-    )
-    return frame.astype({"name": pd.CategoricalDtype(list(named)[::-1]), "part": pd.CategoricalDtype(list(COLOURS))})
+    frame = by_measure([row | {"name": name} for name, row in named.items()], PARTS)
+    return frame.astype({"name": pd.CategoricalDtype(list(named)[::-1])})
 
 
 def _known(t: Tables, **where: object) -> list[Row]:
@@ -55,14 +46,14 @@ def curse(t: Tables) -> p9.ggplot | None:
     dodge = p9.position_dodge(0.8)
     return (
         chart(
-            data.assign(label=data["lift"].map(lambda value: f" {lift(value)}"), end=data["high"].clip(lower=0)),
-            p9.aes("name", "lift", fill="part", group="-part.cat.codes"),
+            data.assign(label=data["value"].map(lambda value: f" {lift(value)}"), end=data["value_high"].clip(lower=0)),
+            p9.aes("name", "value", fill="measure", group="-measure.cat.codes"),
             title=title,
             subtitle=subtitle,
             height=2.5 + 0.7 * len(rows),
         )
         + p9.geom_col(position=dodge, width=0.74)
-        + p9.geom_linerange(p9.aes(ymin="low", ymax="high"), position=dodge, color=INK, show_legend=False)
+        + intervals("value", position=dodge, color=INK, show_legend=False)
         + p9.geom_text(p9.aes(y="end", label="label"), position=dodge, ha="left", size=12, fontweight="bold", color=INK)
         + p9.geom_hline(yintercept=0, color=GREY)
         + p9.scale_fill_manual(COLOURS)
@@ -76,23 +67,21 @@ def curse(t: Tables) -> p9.ggplot | None:
 def curse_by_arms(t: Tables) -> p9.ggplot | None:
     if len(rows := _known(t, slice="arms")) < 3:
         return None
-    data = _both_parts({row["level"]: row for row in rows})
+    data = by_measure(rows, PARTS)
     most = next((row for row in reversed(rows) if row["experiments"] >= 50), rows[-1])
     claimed, real = lift(most["apparent_lift"]), lift(most["held_out_lift"])
     title = f"With {most['level']} arms, a winner shows {claimed} and makes {real}"
     return (
         chart(
-            data.assign(arms=data["name"].astype(int)),
-            p9.aes("arms", "lift", color="part"),
+            data.assign(arms=data["level"].astype(int)),
+            p9.aes("arms", "value", color="measure"),
             title=title,
             subtitle="All winners, by the arms in their experiment, with 95% intervals",
             x="Arms",
             y="Median lift",
         )
         + p9.geom_hline(yintercept=0, color=GREY)
-        + p9.geom_line(size=1)
-        + p9.geom_linerange(p9.aes(ymin="low", ymax="high"), show_legend=False)
-        + p9.geom_point(size=2.5)
+        + trends()
         + p9.scale_color_manual(COLOURS)
         + p9.scale_x_continuous(breaks=[int(row["level"]) for row in rows][:: len(rows) // 13 + 1])
         + p9.scale_y_continuous(labels=percents)
@@ -121,13 +110,13 @@ def curse_by_slice(t: Tables) -> p9.ggplot | None:
     return (
         chart(
             _both_parts(named),
-            p9.aes("name", "lift", color="part", group="-part.cat.codes"),
+            p9.aes("name", "value", color="measure", group="-measure.cat.codes"),
             title=title,
             subtitle=f"{who}: median lift, with 95% intervals",
             height=2.2 + 0.36 * len(named),
         )
         + p9.geom_hline(yintercept=0, color=GREY)
-        + p9.geom_linerange(p9.aes(ymin="low", ymax="high"), position=dodge, size=0.9, show_legend=False)
+        + intervals("value", position=dodge, size=0.9, show_legend=False)
         + p9.geom_point(position=dodge, size=3)
         + p9.scale_color_manual(COLOURS)
         + p9.scale_y_continuous(labels=percents)

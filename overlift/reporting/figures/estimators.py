@@ -6,6 +6,7 @@ import plotnine as p9
 from overlift.engine.tables import Tables
 from overlift.reporting.claims import estimators as named_estimators
 from overlift.reporting.claims import lead_estimators
+from overlift.reporting.figures._layers import intervals
 from overlift.reporting.figures._style import GREEN, GREY, INK, chart, figure, in_order, percents
 from overlift.text.wording import lift
 
@@ -32,12 +33,7 @@ def estimators(t: Tables) -> p9.ggplot | None:
             height=3.5,
         )
         + p9.geom_hline(yintercept=0, color=GREY)
-        + p9.geom_linerange(
-            p9.aes(ymin="relative_bias_low", ymax="relative_bias_high"),
-            position=dodge,
-            size=0.9,
-            show_legend=False,
-        )
+        + intervals("relative_bias", position=dodge, size=0.9, show_legend=False)
         + p9.geom_point(position=dodge, size=3.2)
         + p9.scale_color_manual([INK, GREEN])
         + p9.scale_y_continuous(labels=percents)

@@ -4,6 +4,7 @@ import pandas as pd
 import plotnine as p9
 
 from overlift.engine.tables import Row, Tables
+from overlift.reporting.figures._layers import by_measure, intervals
 from overlift.reporting.figures._style import GREY, PALETTE, REAL, chart, figure, in_order, percents
 from overlift.text.wording import count, label, lift, percent, share, shorten
 
@@ -67,7 +68,7 @@ def headline_confidence(t: Tables) -> p9.ggplot | None:
             height=4.6,
         )
         + p9.geom_abline(color=GREY, linetype="dashed")
-        + p9.geom_linerange(p9.aes(ymin="accuracy_low", ymax="accuracy_high"), na_rm=True)
+        + intervals("accuracy", na_rm=True)
         + p9.geom_point(size=3)
         + p9.scale_color_manual(PALETTE, labels=[shorten(name, 16) for name in names])
         + p9.facet_wrap("pairs")
@@ -82,16 +83,12 @@ def text_prior(t: Tables) -> p9.ggplot | None:
     early = t.row("text_prior_lift", judge=name, split=None, selection_share=0.05)
     if not early:
         return None
-    wide = t.frame("text_prior_lift", judge=name, split=None)
+    rows = t.rows("text_prior_lift", judge=name, split=None)
     rules = {"without_text": "Traffic alone", "with_text": "With the text prior"}
-    data = pd.concat(
-        wide.assign(rule=words, lift=wide[rule], low=wide[f"{rule}_low"], high=wide[f"{rule}_high"])
-        for rule, words in rules.items()
-    )
     return (
         chart(
-            data,
-            p9.aes("selection_share", "lift", color="rule"),
+            by_measure(rows, rules),
+            p9.aes("selection_share", "value", color="measure"),
             title=f"On 5% of the traffic, the pick earns {lift(early['with_text'])} with the text prior "
             f"and {lift(early['without_text'])} without",
             subtitle=f"The prior comes from the {shorten(early['judge'], 28)} judge. 95% intervals.",
@@ -99,9 +96,9 @@ def text_prior(t: Tables) -> p9.ggplot | None:
             y="Held-out lift of the pick",
         )
         + p9.geom_line(size=0.9)
-        + p9.geom_linerange(p9.aes(ymin="low", ymax="high"), na_rm=True)
+        + intervals("value", na_rm=True)
         + p9.geom_point(size=2.5)
         + p9.scale_color_manual(dict(zip(rules.values(), (GREY, REAL), strict=True)))
-        + p9.scale_x_continuous(labels=percents, breaks=list(wide["selection_share"]))
+        + p9.scale_x_continuous(labels=percents, breaks=[row["selection_share"] for row in rows])
         + p9.scale_y_continuous(labels=percents)
     )

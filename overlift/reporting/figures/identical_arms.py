@@ -1,11 +1,11 @@
 """What extra arms cost when they are all the same."""
 
-import pandas as pd
 import plotnine as p9
 
 from overlift.engine.tables import Tables
 from overlift.reporting.claims import lead_identical_arms, nulls
-from overlift.reporting.figures._style import CLAIMED, GREY, REAL, chart, figure, in_order, percents
+from overlift.reporting.figures._layers import by_measure, trends
+from overlift.reporting.figures._style import CLAIMED, GREY, REAL, chart, figure, percents
 from overlift.text.wording import share
 
 TESTS = {"significant_rate": "Plain test", "corrected_rate": "Corrected for the arms"}
@@ -15,21 +15,10 @@ TESTS = {"significant_rate": "Plain test", "corrected_rate": "Corrected for the 
 def identical_arms(t: Tables) -> p9.ggplot:
     rows = t.rows("identical_arms")
     told = lead_identical_arms(t)
-    data = pd.DataFrame(
-        {
-            "arms": row["arms"],
-            "test": name,
-            "rate": row[column],
-            "low": row[f"{column}_low"],
-            "high": row[f"{column}_high"],
-        }
-        for column, name in TESTS.items()
-        for row in rows
-    )
     plot: p9.ggplot = (
         chart(
-            data.assign(test=in_order(data["test"])),
-            p9.aes("arms", "rate", color="test"),
+            by_measure(rows, TESTS),
+            p9.aes("arms", "value", color="measure"),
             title=f"Among {told['arms']} identical arms, a plain test crowns a winner "
             f"{share(told['significant_rate'])} of the time",
             subtitle=f"{nulls(t)}, with 95% intervals. Dashed: the nominal level.",
@@ -37,9 +26,7 @@ def identical_arms(t: Tables) -> p9.ggplot:
             y="Significant winners",
         )
         + p9.geom_hline(yintercept=t.settings["alpha"], color=GREY, linetype="dashed")
-        + p9.geom_line(size=1)
-        + p9.geom_linerange(p9.aes(ymin="low", ymax="high"), show_legend=False)
-        + p9.geom_point(size=2.5)
+        + trends()
         + p9.expand_limits(y=0)
         + p9.scale_color_manual([CLAIMED, REAL])
         + p9.scale_x_continuous(breaks=[row["arms"] for row in rows])

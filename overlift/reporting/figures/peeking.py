@@ -5,6 +5,7 @@ import plotnine as p9
 
 from overlift.engine.tables import Tables
 from overlift.reporting.claims import RULES, TOLD_LOOKS, in_rule_order, nulls
+from overlift.reporting.figures._layers import by_measure, intervals
 from overlift.reporting.figures._style import BLUE, GREEN, GREY, INK, PURPLE, RED, chart, figure, in_order, percents
 from overlift.text.wording import label, share
 
@@ -30,11 +31,7 @@ def peeking_null(t: Tables) -> p9.ggplot:
         )
         + p9.geom_hline(yintercept=t.settings["alpha"], color=GREY, linetype="dashed")
         + p9.geom_line(size=0.9, position=dodge)
-        + p9.geom_linerange(
-            p9.aes(ymin="false_positive_rate_low", ymax="false_positive_rate_high"),
-            position=dodge,
-            show_legend=False,
-        )
+        + intervals("false_positive_rate", position=dodge, show_legend=False)
         + p9.geom_point(size=2.4, position=dodge)
         + p9.scale_color_manual(COLOURS)
         + p9.scale_x_discrete(expand=(0, 0.2))
@@ -48,18 +45,7 @@ def peeking_pairs(t: Tables) -> p9.ggplot | None:
     peek, wait = (t.row("peeking_pairs", rule=rule) for rule in ("peek_every_look", "fixed_horizon"))
     if not peek or not wait or None in (peek["direction_holds"], wait["direction_holds"]):
         return None
-    data = pd.DataFrame(
-        {
-            "rule": row["rule"],
-            "measure": name,
-            "value": row[column],
-            "low": row[f"{column}_low"],
-            "high": row[f"{column}_high"],
-        }
-        for row in in_rule_order(t.rows("peeking_pairs"))
-        for column, name in MEASURES.items()
-        if row[column] is not None
-    )
+    data = by_measure(in_rule_order(t.rows("peeking_pairs")), MEASURES).dropna(subset="value")
     plot: p9.ggplot = (
         chart(
             data.assign(rule=in_order(data["rule"], reverse=True), label=data["value"].map(share)),
@@ -69,7 +55,7 @@ def peeking_pairs(t: Tables) -> p9.ggplot | None:
             subtitle="Real pairs of arms at ten looks, checked on held-out traffic; 95% intervals",
             height=3.9,
         )
-        + p9.geom_linerange(p9.aes(ymin="low", ymax="high"), size=0.9)
+        + intervals("value", size=0.9)
         + p9.geom_point(size=2.6)
         + p9.geom_text(p9.aes(label="label"), nudge_x=0.36, size=10, color=INK)
         + p9.facet_wrap("measure")

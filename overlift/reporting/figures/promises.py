@@ -4,6 +4,7 @@ import pandas as pd
 import plotnine as p9
 
 from overlift.engine.tables import Tables
+from overlift.reporting.figures._layers import intervals
 from overlift.reporting.figures._style import CLAIMED, GREY, REAL, chart, figure, in_order, percents
 from overlift.text.wording import share
 
@@ -73,7 +74,7 @@ def calibration(t: Tables) -> p9.ggplot:
             y="Lift on the held-out half",
         )
         + p9.geom_abline(color=GREY, linetype="dashed")
-        + p9.geom_linerange(p9.aes(ymin="held_out_lift_low", ymax="held_out_lift_high"), size=0.8, na_rm=True)
+        + intervals("held_out_lift", size=0.8, na_rm=True)
         + p9.geom_point(size=2.4)
         + p9.scale_color_manual({"Promised": REAL, "Observed": CLAIMED})
         + p9.scale_x_continuous(labels=percents)

@@ -4,6 +4,7 @@ import pandas as pd
 import plotnine as p9
 
 from overlift.engine.tables import Tables
+from overlift.reporting.figures._layers import intervals
 from overlift.reporting.figures._style import GREY, INK, REAL, RED, chart, figure, in_order, percents
 from overlift.text.wording import count, label, lift, number, plural, share
 
@@ -38,7 +39,7 @@ def sample_ratio_failures(t: Tables) -> p9.ggplot | None:
         plot += p9.geom_rect(bands, spans, inherit_aes=False, fill=RED, alpha=0.16)
     return (
         plot
-        + p9.geom_linerange(p9.aes(ymin="failure_rate_low", ymax="failure_rate_high"), color=GREY, alpha=0.6)
+        + intervals("failure_rate", color=GREY, alpha=0.6)
         + p9.geom_point(color=RED, size=2.2)
         + p9.scale_x_datetime(date_labels="%b\n%Y")
         + p9.scale_y_continuous(labels=percents)
@@ -95,7 +96,7 @@ def lift_with_excess_noise(t: Tables) -> p9.ggplot | None:
             height=1.9 + 0.55 * len(rows),
         )
         + p9.geom_col(fill=REAL, width=0.6)
-        + p9.geom_linerange(p9.aes(ymin="held_out_lift_low", ymax="held_out_lift_high"), color=INK)
+        + intervals("held_out_lift", color=INK)
         + p9.geom_hline(yintercept=0, color=GREY)
         + p9.scale_y_continuous(labels=percents)
         + p9.coord_flip()
