@@ -6,17 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from overlift.udfs import as_lists, udf
+from overlift.udfs import Column, as_lists, udf
 
 
 @udf(["varchar", "double", "double", "integer", "double[]"], "double[]")
-def sequential_bounds(
-    family: pa.ChunkedArray,
-    parameter: pa.ChunkedArray,
-    alpha: pa.ChunkedArray,
-    sided: pa.ChunkedArray,
-    fractions: pa.ChunkedArray,
-) -> pa.Array:
+def sequential_bounds(family: Column, parameter: Column, alpha: Column, sided: Column, fractions: Column) -> pa.Array:
     """The bound on z at each information fraction; NULL for NULL fractions."""
     from overlift.stats.boundaries import bounds
 

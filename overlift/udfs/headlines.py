@@ -6,11 +6,11 @@ from typing import Any
 import pyarrow as pa
 
 from overlift.errors import Refusal
-from overlift.udfs import as_lists, ragged, udf
+from overlift.udfs import Column, as_lists, ragged, udf
 
 
 @udf(["varchar[]", "varchar[]"], "bigint[]")
-def story_numbers(experiments: pa.ChunkedArray, headlines: pa.ChunkedArray) -> pa.Array:
+def story_numbers(experiments: Column, headlines: Column) -> pa.Array:
     from overlift.headlines.stories import stories
 
     rows = zip(experiments.to_pylist(), headlines.to_pylist(), strict=True)
@@ -18,13 +18,7 @@ def story_numbers(experiments: pa.ChunkedArray, headlines: pa.ChunkedArray) -> p
 
 
 @udf(["varchar[]", "bigint[]", "double[]", "double[]", "bigint[]"], "double[]")
-def ngram_log_odds(
-    headlines: pa.ChunkedArray,
-    contests: pa.ChunkedArray,
-    log_lifts: pa.ChunkedArray,
-    weights: pa.ChunkedArray,
-    folds: pa.ChunkedArray,
-) -> pa.Array:
+def ngram_log_odds(headlines: Column, contests: Column, log_lifts: Column, weights: Column, folds: Column) -> pa.Array:
     """Takes one row: every example, in lists."""
     from overlift.headlines import ngram
     from overlift.headlines.calibration import as_log_odds
@@ -39,7 +33,7 @@ def ngram_log_odds(
     ["varchar"],
     "struct(judge varchar, first_headline varchar, second_headline varchar, probability double)[]",
 )
-def stored_answers(folders: pa.ChunkedArray) -> pa.Array:
+def stored_answers(folders: Column) -> pa.Array:
     from overlift.headlines.answers import stored_judges
 
     texts = [(name, pa.string()) for name in ("judge", "first_headline", "second_headline")]
@@ -55,7 +49,7 @@ def stored_answers(folders: pa.ChunkedArray) -> pa.Array:
 
 
 @udf(["varchar"], "varchar[]")
-def answer_faults(folders: pa.ChunkedArray) -> pa.Array:
+def answer_faults(folders: Column) -> pa.Array:
     from overlift.headlines.answers import stored_judges
 
     def faults(folder: str) -> list[str]:

@@ -3,20 +3,20 @@
 import numpy as np
 import pyarrow as pa
 
-from overlift.udfs import as_column, ragged, udf, values
+from overlift.udfs import Column, as_column, ragged, udf, values
 
 _SMALLEST_P = 1e-300
 
 
 @udf(["double", "double"], "double")
-def t_quantile(p: pa.ChunkedArray, freedom: pa.ChunkedArray) -> pa.Array:
+def t_quantile(p: Column, freedom: Column) -> pa.Array:
     from scipy.special import stdtrit
 
     return as_column(stdtrit(values(freedom), values(p)))
 
 
 @udf(["double", "double"], "double")
-def t_as_z(t: pa.ChunkedArray, freedom: pa.ChunkedArray) -> pa.Array:
+def t_as_z(t: Column, freedom: Column) -> pa.Array:
     """The z-score with the same p-value as a t statistic."""
     from scipy.special import ndtri, stdtr
 
@@ -25,9 +25,7 @@ def t_as_z(t: pa.ChunkedArray, freedom: pa.ChunkedArray) -> pa.Array:
 
 
 @udf(["double", "double", "double", "double"], "double")
-def fisher_as_z(
-    units: pa.ChunkedArray, rate: pa.ChunkedArray, other_units: pa.ChunkedArray, other_rate: pa.ChunkedArray
-) -> pa.Array:
+def fisher_as_z(units: Column, rate: Column, other_units: Column, other_rate: Column) -> pa.Array:
     """The z-score with the p-value of Fisher's exact test of two rates; NULL unless some cell expects under 100."""
     from scipy.special import ndtri
 
@@ -45,21 +43,21 @@ def fisher_as_z(
 
 
 @udf(["double", "double[]"], "double")
-def dunnett_p(z: pa.ChunkedArray, loadings: pa.ChunkedArray) -> pa.Array:
+def dunnett_p(z: Column, loadings: Column) -> pa.Array:
     from overlift.stats import exact
 
     return as_column(exact.dunnett_p(values(z), *ragged(loadings)))
 
 
 @udf(["double", "double[]"], "double")
-def dunnett_critical(alpha: pa.ChunkedArray, loadings: pa.ChunkedArray) -> pa.Array:
+def dunnett_critical(alpha: Column, loadings: Column) -> pa.Array:
     from overlift.stats import exact
 
     return as_column(exact.dunnett_critical(values(alpha), *ragged(loadings)))
 
 
 @udf(["struct(units double, estimate double, half_average double, variance double)[]"], "double")
-def fit_concentration(groups: pa.ChunkedArray) -> pa.Array:
+def fit_concentration(groups: Column) -> pa.Array:
     from overlift.stats import shrinkage
 
     return as_column(np.array([shrinkage.fit_concentration(*map(values, arms.values.flatten())) for arms in groups]))

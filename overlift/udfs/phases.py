@@ -3,11 +3,11 @@
 import numpy as np
 import pyarrow as pa
 
-from overlift.udfs import udf
+from overlift.udfs import Column, udf
 
 
 @udf(["double[][]", "double"], "integer[]")
-def find_phases(series: pa.ChunkedArray, levels: pa.ChunkedArray) -> pa.Array:
+def find_phases(series: Column, levels: Column) -> pa.Array:
     """The phase of each period in a series: a list of periods, each a list of counts."""
     from overlift.stats.phases import phases
 

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 
 from overlift.stats.lineups import Lineups, Prior, summarise
-from overlift.udfs import as_lists, as_structs, udf, values
+from overlift.udfs import Column, as_lists, as_structs, udf, values
 
-Columns = dict[str, Any]
+Fields = dict[str, Any]
 
 _SCALARS = ("typical_baseline", "elasticity", "resolution")
 _COMPONENTS = ("centre", "spread", "shared", "weight")
@@ -24,11 +24,11 @@ ARMS = f"struct({_ARM}, {_SEEN})[]"
 
 
 @udf([SAMPLE], f"struct(kind_number integer, {_PRIOR})[]")
-def fit_priors(groups: pa.ChunkedArray) -> pa.ListArray:
+def fit_priors(groups: Column) -> pa.ListArray:
     """The components of a prior for each kind's number, and under -1 for all kinds together."""
     from overlift.stats import priors
 
-    def fit(group: pa.StructArray) -> Columns:
+    def fit(group: pa.StructArray) -> Fields:
         lineups = _lineups(group)
         fits = priors.fit_priors(lineups, _field(group, "kind_number")[lineups.starts])
         tables = [{"kind_number": np.int32(kind)} | _columns(prior) for kind, prior in fits.items()]
@@ -39,51 +39,45 @@ def fit_priors(groups: pa.ChunkedArray) -> pa.ListArray:
 
 
 @udf([SAMPLE], PRIOR)
-def fit_normal_prior(groups: pa.ChunkedArray) -> pa.ListArray:
+def fit_normal_prior(groups: Column) -> pa.ListArray:
     from overlift.stats import priors
 
     return _each(lambda group: _columns(priors.fit_normal_prior(_lineups(group))), groups)
 
 
 @udf([ARMS, PRIOR], f"struct({_ARM}, {_CHANCES})[]")
-def posterior_chances(groups: pa.ChunkedArray, priors: pa.ChunkedArray) -> pa.ListArray:
+def posterior_chances(groups: Column, priors: Column) -> pa.ListArray:
     from overlift.stats.posterior import chances
 
     return _each(partial(_summarised, chances), groups, priors)
 
 
 @udf([ARMS, PRIOR], f"struct({_ARM}, {_CHANCES}, low double, high double, variance double)[]")
-def posterior_intervals(groups: pa.ChunkedArray, priors: pa.ChunkedArray) -> pa.ListArray:
+def posterior_intervals(groups: Column, priors: Column) -> pa.ListArray:
     from overlift.stats.posterior import intervals
 
     return _each(partial(_summarised, intervals), groups, priors)
 
 
 @udf([ARMS, PRIOR], f"struct({_ARM}, p_value double)[]")
-def prior_surprise(groups: pa.ChunkedArray, priors: pa.ChunkedArray) -> pa.ListArray:
+def prior_surprise(groups: Column, priors: Column) -> pa.ListArray:
     from overlift.stats.predictive import surprise
 
     return _each(partial(_summarised, surprise), groups, priors)
 
 
 @udf([ARMS, PRIOR, "ubigint"], f"struct({_ARM}, true_mean double, noise double)[]")
-def prior_draws(groups: pa.ChunkedArray, priors: pa.ChunkedArray, keys: pa.ChunkedArray) -> pa.ListArray:
+def prior_draws(groups: Column, priors: Column, keys: Column) -> pa.ListArray:
     from overlift.stats.predictive import draws
 
-    def draw(group: pa.StructArray, prior: pa.StructArray, key: int) -> Columns:
+    def draw(group: pa.StructArray, prior: pa.StructArray, key: int) -> Fields:
         return _summarised(partial(draws, rng=np.random.default_rng(key)), group, prior)
 
     return _each(draw, groups, priors, keys)
 
 
 @udf(["boolean", "double[]", "double[]", "double[]", "integer"], "struct(lift double, low double, high double)")
-def hybrid_lift(
-    has_control: pa.ChunkedArray,
-    units: pa.ChunkedArray,
-    means: pa.ChunkedArray,
-    errors: pa.ChunkedArray,
-    position: pa.ChunkedArray,
-) -> pa.Array:
+def hybrid_lift(has_control: Column, units: Column, means: Column, errors: Column, position: Column) -> pa.Array:
     """The winner's lift and the two ends of its 95% interval, with no prior."""
     from overlift.stats.hybrid import Winner
 
@@ -92,10 +86,10 @@ def hybrid_lift(
     return as_structs({"lift": lift, "low": low, "high": high})
 
 
-def _each(function: Callable[..., Columns], *arguments: pa.ChunkedArray) -> pa.ListArray:
+def _each(function: Callable[..., Fields], *arguments: Column) -> pa.ListArray:
     """Calls `function` on each row, and makes a list of structs from the columns that it returns."""
 
-    def cells(column: pa.ChunkedArray) -> Iterator[Any]:
+    def cells(column: Column) -> Iterator[Any]:
         return (cell.values if isinstance(cell, pa.ListScalar) else cell.as_py() for cell in column)
 
     tables = [function(*row) for row in zip(*map(cells, arguments), strict=True)]
@@ -113,11 +107,11 @@ def _lineups(group: pa.StructArray) -> Lineups:
     return Lineups(np.diff(starts, append=len(group)), _field(group, "is_control")[starts], *seen)
 
 
-def _columns(prior: Prior) -> Columns:
+def _columns(prior: Prior) -> Fields:
     return {name: np.full(len(prior.weight), getattr(prior, name), float) for name in _COMPONENTS + _SCALARS}
 
 
-def _summarised(summary: Any, group: pa.StructArray, components: pa.StructArray) -> Columns:
+def _summarised(summary: Any, group: pa.StructArray, components: pa.StructArray) -> Fields:
     """What `summary` says of each arm, beside the arm's keys."""
     prior = Prior(*(_field(components, n) for n in _COMPONENTS), *(_field(components, n)[0] for n in _SCALARS))
     keys = {name: _field(group, name) for name in ("lineup", "replicate", "position")}
