@@ -100,7 +100,6 @@ def command(output_format: str, looks: int | None, fractions: str | None, **opti
 
     options["control_share"] = options["control_share"] or 1 / options["arms"]
     options["fractions"] = _fractions(looks, fractions)
-    _check(**options)
     summary, rows = plan(Request(**options))
     if output_format != "table":
         print_rows([summary | row for row in rows], output_format)
@@ -120,27 +119,3 @@ def _fractions(looks: int | None, listed: str | None) -> list[float]:
     if looks or fractions[-1] != 1 or len(fractions) > 50:
         raise Refusal("--fractions takes up to 50 shares, the last of them 1, in place of --looks.")
     return fractions
-
-
-def _check(
-    baseline: float | None,
-    sd: float | None,
-    lift: float | None,
-    units: int | None,
-    sided: int,
-    fractions: list[float],
-    **others: Any,
-) -> None:
-    if len(fractions) == 1 and (others["boundary"] != "ld_obf" or others["parameter"] is not None):
-        raise Refusal("--boundary and --parameter need several looks. Give --looks or --fractions.")
-    if others["metric"] and not others["history"]:
-        raise Refusal("--metric names a history's metric. Give --history too.")
-    if baseline is None:
-        if len(fractions) == 1 or any([sd, lift, units, others["history"], others["daily_units"]]):
-            raise Refusal("Give --baseline with --lift or --units, as in --baseline 5% --lift 5%.")
-    elif sd is None and not 0 < baseline < 1:
-        raise Refusal(f"--baseline {baseline:g} is not a rate between 0 and 1. Add % or, for a mean, give --sd.")
-    elif not (lift or units):
-        raise Refusal("Give --lift to get the units needed, or --units to get the detectable lift.")
-    elif lift and units and (sided == 1 or len(fractions) > 1):
-        raise Refusal("--lift with --units gives the power of one two-sided look. Leave one of them out.")

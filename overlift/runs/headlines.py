@@ -9,7 +9,7 @@ import duckdb
 
 import overlift
 from overlift.engine.results import open_history
-from overlift.engine.tables import Row, Tables, fetch
+from overlift.engine.tables import Row, fetch, read_tables
 from overlift.errors import Refusal
 from overlift.headlines.answers import BUILT_IN, AnswerSheet, Question
 from overlift.headlines.examples import Examples, required
@@ -33,8 +33,7 @@ def bench(
 
 def summary(history: Path, judge: str) -> tuple[list[Row], str | None]:
     """Every judge's accuracy and the rules of thumb's; and if `judge` is not among them, the reason."""
-    with open_history(history) as connection:
-        tables = Tables(connection)
+    with read_tables(history) as tables:
         rows = tables.rows("headline_accuracy", gap=None) + [
             rule | {"judge": f"rule: {rule['rule']}", "benchmark": "best_against_worst"}
             for rule in tables.rows("headline_rules")

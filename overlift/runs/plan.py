@@ -1,7 +1,6 @@
 """Plans one experiment: its size, its stopping bounds, and what a history says to expect of it."""
 
 import math
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import NormalDist
@@ -11,7 +10,7 @@ import duckdb
 
 from overlift.engine.database import Database
 from overlift.engine.results import open_history
-from overlift.engine.tables import Row
+from overlift.engine.tables import Row, fetch
 from overlift.engine.templates import literal
 from overlift.errors import Refusal
 from overlift.runs.run import open_run
@@ -22,7 +21,7 @@ MOST_UNITS = 10**15
 
 @dataclass(frozen=True)
 class Request:
-    """The options of `overlift plan`."""
+    """The options of `overlift plan`. It refuses those that don't go together."""
 
     baseline: float | None
     sd: float | None
@@ -41,6 +40,23 @@ class Request:
     parameter: float | None
     history: Path | None
     metric: str | None
+
+    def __post_init__(self) -> None:
+        if len(self.fractions) == 1 and (self.boundary != "ld_obf" or self.parameter is not None):
+            raise Refusal("--boundary and --parameter need several looks. Give --looks or --fractions.")
+        if self.metric and not self.history:
+            raise Refusal("--metric names a history's metric. Give --history too.")
+        if self.baseline is None:
+            if len(self.fractions) == 1 or any([self.sd, self.lift, self.units, self.history, self.daily_units]):
+                raise Refusal("Give --baseline with --lift or --units, as in --baseline 5% --lift 5%.")
+        elif self.sd is None and not 0 < self.baseline < 1:
+            raise Refusal(
+                f"--baseline {self.baseline:g} is not a rate between 0 and 1. Add % or, for a mean, give --sd."
+            )
+        elif not (self.lift or self.units):
+            raise Refusal("Give --lift to get the units needed, or --units to get the detectable lift.")
+        elif self.lift and self.units and (self.sided == 1 or len(self.fractions) > 1):
+            raise Refusal("--lift with --units gives the power of one two-sided look. Leave one of them out.")
 
     @property
     def direction(self) -> int:
@@ -141,21 +157,19 @@ def _sizes(database: Database, request: Request, critical_z: float, inflation: f
 def _prior(history: Path, metric: str | None, baseline: float, direction: int) -> tuple[str, list[list[float]]]:
     """The metric, and the centres, spreads and weights of its true lifts at this baseline."""
     stretch = f"prior_stretch({literal(baseline)}, typical_baseline, elasticity)"
-    with closing(open_history(history)) as connection:
+    with open_history(history) as connection:
         try:
-            metrics = connection.table("metrics").order("position")
-            is_rate = dict(metrics.select("metric, is_binary").fetchall())
-            directions = dict(metrics.select("metric, direction").fetchall())
+            metrics = {row["metric"]: row for row in fetch(connection.table("metrics").order("position"))}
             priors = connection.table("priors").filter("kind is null")
             rows = priors.select(f"metric, centre * {stretch}, spread * {stretch}, weight").fetchall()
         except duckdb.CatalogException as error:
             raise Refusal(f"{history} has no prior. Build it again without --select.") from error
-    chosen, names = metric or next(iter(is_rate)), ", ".join(map(repr, is_rate))
-    if chosen not in is_rate:
+    chosen, names = metric or next(iter(metrics)), ", ".join(map(repr, metrics))
+    if chosen not in metrics:
         raise Refusal(f"{history} has no metric {metric!r}. It has: {names}.")
-    if is_rate[chosen] and not 0 < baseline < 1:
+    if metrics[chosen]["is_binary"] and not 0 < baseline < 1:
         raise Refusal(f"{chosen!r} is a rate, and --baseline {baseline:g} is not. Pick a --metric from: {names}.")
-    if directions[chosen] != direction:
+    if metrics[chosen]["direction"] != direction:
         better, mend = ("Higher", "a rise") if direction < 0 else ("Lower", "a fall, with --lower-is-better")
         raise Refusal(f"{better} is better for {chosen!r} in {history}. Plan for {mend}, or pick another --metric.")
     components = [row[1:] for row in rows if row[0] == chosen]
