@@ -19,7 +19,7 @@ class Sample:
         self._connection = connection
 
     def open(self, source: str) -> exp.Query:
-        file = find_files(source)[0]
+        file = find_files(source, {})[0]
         if file.format not in ("parquet", "text"):
             raise Refusal(f"{file} can't stand in for a table. Give some of its rows as Parquet or CSV.")
         path = glob.escape(str(file.path))

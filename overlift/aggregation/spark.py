@@ -39,7 +39,7 @@ class Spark:
 
     def open(self, source: str) -> exp.Query:
         path = Path(source)
-        file = find_files(path)[0] if path.is_dir() else File(path)
+        file = find_files(path, {})[0] if path.is_dir() else File(path)
         if file.format == "query" or not names_files(source):
             return table_or_query(source, self.dialect)
         place = source if "://" in source else str(path.absolute())

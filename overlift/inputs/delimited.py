@@ -12,10 +12,9 @@ import pyarrow.csv
 
 from overlift.errors import Refusal
 from overlift.inputs import aggregates, limits
-from overlift.inputs.table import IsHeader, Table, find_header
+from overlift.inputs.table import MOST_TITLE_ROWS, IsHeader, Table, find_header
 
 DELIMITERS = ",;\t|"
-MOST_TITLE_ROWS = 50
 
 
 def read_delimited(path: Path, encoding: str, is_header: IsHeader) -> Table:

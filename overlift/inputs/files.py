@@ -23,6 +23,9 @@ FORMATS = {
 # A folder of exports often holds notes, queries and earlier results too.
 _NOT_IN_FOLDERS = (".txt", *FORMATS["database"], *FORMATS["query"])
 
+# The name of each file or sheet that is not read, and why not.
+PassedOver = dict[str, str]
+
 
 @dataclass(frozen=True)
 class File:
@@ -39,6 +42,14 @@ class File:
     @property
     def format(self) -> str | None:
         return next((name for name, suffixes in FORMATS.items() if self.suffix in suffixes), None)
+
+    def choose(self, what: str, names: list[str]) -> str:
+        """The sheet or table that was named, or else the only one."""
+        chosen = self.table or (names[0] if len(names) == 1 else None)
+        if chosen is None or chosen not in names:
+            has = ", ".join(names) or "none"
+            raise Refusal(f"{self}: name the {what} to read, as in {self.path}:NAME. It has: {has}.")
+        return chosen
 
     def sha256(self) -> str:
         with self.path.open("rb") as file:
@@ -58,7 +69,8 @@ def source_name(sources: Sequence[Any]) -> str:
     return re.sub(r"[^\w.]+", "-", stem).strip("-.") or "input"
 
 
-def find_files(source: str | os.PathLike[str]) -> list[File]:
+def find_files(source: str | os.PathLike[str], passed_over: PassedOver) -> list[File]:
+    """The files to read. A folder's other files are added to `passed_over`."""
     path = Path(source).expanduser()
     if path.is_file():
         return [File(path)]
@@ -66,14 +78,16 @@ def find_files(source: str | os.PathLike[str]) -> list[File]:
     if Path(container).is_file() and File(Path(container)).format in ("workbook", "database"):
         return [File(Path(container), table)]
     matches = [path] if path.is_dir() else map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207
-    found = [file for match in sorted(matches) for file in (_inside(match) if match.is_dir() else [File(match)])]
+    found = [
+        file for match in sorted(matches) for file in (_inside(match, passed_over) if match.is_dir() else [File(match)])
+    ]
     if not found:
         problem = "holds no CSV, TSV, Parquet, JSON or Excel file" if path.is_dir() else "does not exist"
         raise Refusal(f"{path} {problem}. Name a file, a folder, a glob, demo or upworthy.")
     return found
 
 
-def _inside(folder: Path) -> list[File]:
+def _inside(folder: Path, passed_over: PassedOver) -> list[File]:
     """The data files in a folder and those below it, less hidden files and overlift's own reports."""
     if (folder / DATABASE).exists() and (folder / "findings.json").exists():
         children = [child for child in folder.iterdir() if child.name != "findings.json"]
@@ -81,10 +95,14 @@ def _inside(folder: Path) -> list[File]:
         children = list(folder.iterdir())
     found = []
     for child in sorted(children):
-        if child.name.startswith((".", "_", "~$")):
-            continue
-        if child.is_dir():
-            found += _inside(child)
+        if child.name.startswith((".", "~$", "_SUCCESS")):
+            continue  # Programs leave these, and they hold no rows.
+        if child.name.startswith("_"):
+            passed_over[str(child)] = "its name starts with _"
+        elif child.is_dir():
+            found += _inside(child, passed_over)
         elif (file := File(child)).format and file.suffix not in _NOT_IN_FOLDERS:
             found.append(file)
+        else:
+            passed_over[str(child)] = "it is read only if named" if file.format else "it is not a data file"
     return found

@@ -13,7 +13,7 @@ from overlift.engine.database import Database
 from overlift.errors import Refusal
 from overlift.inputs import aggregates, layout, limits, published, queries
 from overlift.inputs.description import describe_reading
-from overlift.inputs.files import File, find_files, is_path, source_name
+from overlift.inputs.files import File, PassedOver, find_files, is_path, source_name
 from overlift.inputs.part import Part, read_part
 from overlift.inputs.readers import read_files, read_frame, refusing
 from overlift.inputs.repeats import has_events
@@ -29,11 +29,12 @@ def load(database: Database, sources: Sequence[Any], settings: Settings, workspa
         if sources[1:]:
             raise Refusal("The demo is simulated, so it can't be mixed with other sources. Name it alone.")
         return _load_demo(database, settings, workspace)
-    files = _files([each for each in sources if is_path(each)])
+    passed_over: PassedOver = {}
+    files = _files([each for each in sources if is_path(each)], passed_over)
     frames = [each for each in sources if not is_path(each)]
     framed = [read_frame(frame, f"dataframe{at + 1 if at else ''}") for at, frame in enumerate(frames)]
     digests = _digests(files) | {table.name: digest for table, digest in framed}
-    tables = read_files(connection, files, settings.encoding, partial(layout.is_header, settings=settings))
+    tables = read_files(connection, files, settings.encoding, partial(layout.is_header, settings=settings), passed_over)
     parts = []
     for number, table in enumerate(chain(tables, (table for table, _ in framed))):
         with refusing(table.name):
@@ -43,7 +44,8 @@ def load(database: Database, sources: Sequence[Any], settings: Settings, workspa
             queries.run(database, "summary_rows", part=part)
     _check_copies(parts[0], digests)
     inputs = [(Path(name).name, digest) for name, digest in digests.items()]
-    return _describe(database, parts, Source(source_name(sources), settings, parts[0].layout.shape, inputs))
+    source = Source(source_name(sources), settings, parts[0].layout.shape, inputs, passed_over=passed_over)
+    return _describe(database, parts, source)
 
 
 def _is_named(source: Any, name: str) -> bool:
@@ -61,7 +63,7 @@ def _load_demo(database: Database, settings: Settings, workspace: Path) -> Sourc
     return replace(source, name="demo", is_simulated=True, reading=None, inputs=[("demo", source.inputs[0][1])])
 
 
-def _files(paths: list[Any]) -> list[File]:
+def _files(paths: list[Any], passed_over: PassedOver) -> list[File]:
     found: list[File] = []
     for path in paths:
         if _is_named(path, "upworthy"):
@@ -69,7 +71,9 @@ def _files(paths: list[Any]) -> list[File]:
 
             found += map(File, fetch_all(published.UPWORTHY_FILES, cache_folder() / "upworthy"))
         else:
-            found += find_files(path)
+            found += find_files(path, passed_over)
+    for file in found:
+        passed_over.pop(str(file), None)
     return list({(file.path.resolve(), file.table): file for file in found}.values())
 
 

@@ -12,13 +12,17 @@ import pyarrow as pa
 
 from overlift.engine.templates import identifier, literal
 from overlift.errors import Refusal
-from overlift.inputs.delimited import MOST_TITLE_ROWS, read_delimited
-from overlift.inputs.files import FORMATS, File
-from overlift.inputs.table import IsHeader, Table, find_header
+from overlift.inputs.delimited import read_delimited
+from overlift.inputs.files import FORMATS, File, PassedOver
+from overlift.inputs.table import IsHeader, Table
 
 
 def read_files(
-    connection: duckdb.DuckDBPyConnection, files: list[File], encoding: str, is_header: IsHeader
+    connection: duckdb.DuckDBPyConnection,
+    files: list[File],
+    encoding: str,
+    is_header: IsHeader,
+    passed_over: PassedOver,
 ) -> Iterator[Table]:
     """Spend each table's stream before asking for the next. Parquet files that match share a table."""
     alike = defaultdict(list)
@@ -28,7 +32,9 @@ def read_files(
                 case "text":
                     yield read_delimited(file.path, encoding, is_header)
                 case "workbook":
-                    yield _read_workbook(file, is_header)
+                    from overlift.inputs.workbooks import read_workbook
+
+                    yield from read_workbook(file, is_header, passed_over)
                 case "parquet":
                     pattern = glob.escape(str(file.path))
                     scan = connection.sql(f"from read_parquet({literal(pattern)}, hive_types_autocast = false)")
@@ -87,44 +93,10 @@ def _select(apart: duckdb.DuckDBPyConnection, file: File) -> duckdb.DuckDBPyRela
         return apart.read_json(path, columns=dict.fromkeys(keys, "varchar"), records="true")
     if file.format == "database":
         names = [name for (name,) in apart.sql("show tables").fetchall()]
-        name = file.table if file.table and "." in file.table else _choose(file, "table", names)
+        name = file.table if file.table and "." in file.table else file.choose("table", names)
         return apart.sql(f"from {'.'.join(map(identifier, name.split('.')))}")
     statements = apart.extract_statements(file.path.read_text("utf-8-sig"))
     if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
         raise Refusal(f"{file} must hold one select and nothing else.")
     apart.execute(f"set file_search_path = {literal(file.path.parent)}")
     return apart.sql(statements[0].query)
-
-
-def _read_workbook(file: File, is_header: IsHeader) -> Table:
-    from python_calamine import CalamineError, load_workbook
-
-    try:
-        with load_workbook(file.path) as book:
-            cells = {
-                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
-                for name in book.sheet_names
-            }
-    except CalamineError as error:
-        raise Refusal(f"{file} can't be read as a workbook: {error}") from error
-    sheets = {name: [list(map(_as_text, row)) for row in rows] for name, rows in cells.items() if rows}
-    headers = {name: find_header(rows[:MOST_TITLE_ROWS], is_header) for name, rows in sheets.items()}
-    with_header = [name for name, above in headers.items() if above is not None]
-    name = _choose(file, "sheet", list(sheets) if file.table or not with_header else with_header)
-    above = headers[name] or 0
-    header, *rows = sheets[name][above:]
-    columns = {str(at): pa.array([row[at] for row in rows], pa.string()) for at in range(len(header))}
-    return Table(str(file), header, pa.table(columns).to_reader(), first_row=above + 2)
-
-
-def _as_text(cell: Any) -> str:
-    """A workbook stores the id 7 as 7.0."""
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
-
-
-def _choose(file: File, what: str, names: list[str]) -> str:
-    chosen = file.table or (names[0] if len(names) == 1 else None)
-    if chosen is None or chosen not in names:
-        has = ", ".join(names) or "none"
-        raise Refusal(f"{file}: name the {what} to read, as in {file.path}:NAME. It has: {has}.")
-    return chosen

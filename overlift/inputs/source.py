@@ -23,6 +23,8 @@ class Source:
     has_events: bool = False
     # Whether some may lack an arm, as events do beside the rows of exposure.
     has_armless_rows: bool = True
+    # The name of each file or sheet that was not read, and why not.
+    passed_over: dict[str, str] = field(default_factory=dict)
     # Which column took which role, in words.
     reading: str | None = None
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from overlift.errors import Refusal
 
+MOST_TITLE_ROWS = 50
 IsHeader = Callable[[list[str]], int]
 
 
@@ -17,6 +18,7 @@ class Table:
     stream: Any = None
     parquet: list[str] = field(default_factory=list)
     first_row: int = 1
+    sheet: str | None = None  # Its name in a workbook.
     # Known once the stream is spent: the blank rows that it left out, and why it stopped early.
     skipped_rows: list[int] = field(default_factory=list)
     refusal: Refusal | None = None

@@ -68,6 +68,14 @@ def test_every_format_gives_the_same_rows_and_names_stay_text(stage, tmp_path, n
     assert read(stage(tmp_path / name)) == EXPECTED
 
 
+def test_a_folder_lists_the_files_that_are_not_read(stage, tmp_path):
+    folder(tmp_path / "all")
+    for name in ("_old.csv", "chart.png", ".DS_Store", "_SUCCESS"):
+        (tmp_path / "all" / name).touch()
+    listed = stage(tmp_path / "all").source.passed_over
+    assert sorted(listed) == [str(tmp_path / "all" / name) for name in ("_old.csv", "chart.png", "notes.txt")]
+
+
 def test_frames_globs_and_named_tables(stage, tmp_path):
     FRAME[:2].to_csv(tmp_path / "one.csv")
     FRAME[2:].to_csv(tmp_path / "two.csv")
