@@ -1,4 +1,4 @@
-"""How much input is too much. Each limit is far above real use; docs/input.md lists them."""
+"""How much input is too much. Each limit is far above real use; docs/files.md lists them."""
 
 ARMS = 500
 LOOKS = 5_000
