@@ -3,5 +3,5 @@
 from overlift.api import build, report
 from overlift.errors import Refusal
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Refusal", "build", "report"]

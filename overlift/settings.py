@@ -75,7 +75,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     aa_tests: list[str] = []
     decimal_mark: Literal[".", ","] | None = None
     date_format: str | None = None
-    encoding: str = "utf-8"
+    encoding: str | None = None
 
 
 def read_settings(config: Path | None = None, **overrides: Any) -> Settings:

@@ -73,7 +73,7 @@ def _aggregate_remotely(
         )
     columns = dict(zip(names, zip(*rows, strict=True), strict=True))
     if bad_value := columns.pop("bad_value")[0]:
-        raise Refusal(printable(f"{source}, {bad_value}."))
+        raise Refusal(f"{source}, {bad_value}.")
     found = pa.table({name: list(values) for name, values in columns.items()})
     return connection.from_arrow(found).filter("experiment is not null")
 

@@ -19,12 +19,14 @@ class Sample:
         self._connection = connection
 
     def open(self, source: str) -> exp.Query:
-        file = find_files(source, {})[0]
-        if file.format not in ("parquet", "text"):
+        files = find_files(source, {})
+        file, paths = files[0], [glob.escape(str(each.path)) for each in files if each.format == files[0].format]
+        if file.format == "parquet":
+            rows = self._connection.read_parquet(paths, union_by_name=True)
+        elif file.format == "text":
+            rows = self._connection.read_csv(paths, header=True, union_by_name=True)
+        else:
             raise Refusal(f"{file} can't stand in for a table. Give some of its rows as Parquet or CSV.")
-        path = glob.escape(str(file.path))
-        is_typed = file.format == "parquet"
-        rows = self._connection.read_parquet(path) if is_typed else self._connection.read_csv(path, header=True)
         rows.create_view("sampled")
         return table_or_query("sampled", self.dialect)
 

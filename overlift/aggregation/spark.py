@@ -1,5 +1,6 @@
 """Spark, through a master or Spark Connect. No message holds the address's token."""
 
+import glob
 import logging
 import os
 import socket
@@ -16,6 +17,7 @@ from pyspark.sql import SparkSession
 from sqlglot import exp
 
 from overlift.aggregation.engine import Rows, Step, first_line, names_files, table_or_query, translate
+from overlift.aggregation.spark_files import read_files
 from overlift.errors import Refusal
 from overlift.inputs.files import File, find_files
 
@@ -27,7 +29,6 @@ SESSION = {
     "spark.sql.sources.partitionColumnTypeInference.enabled": "false",  # The folder experiment=007 is not 7.
     "spark.sql.optimizer.canChangeCachedPlanOutputPartitioning": "true",  # Small steps get few tasks.
 }
-CSV = {"header": True, "multiLine": True, "escape": '"', "mode": "FAILFAST"}
 FILES_VIEW = "overlift_files"
 
 
@@ -39,15 +40,12 @@ class Spark:
 
     def open(self, source: str) -> exp.Query:
         path = Path(source)
-        file = find_files(path, {})[0] if path.is_dir() else File(path)
+        is_here = path.is_dir() or any(glob.iglob(source))  # noqa: PTH207
+        file = find_files(path, {})[0] if is_here and names_files(source) else File(path)
         if file.format == "query" or not names_files(source):
             return table_or_query(source, self.dialect)
         place = source if "://" in source else str(path.absolute())
-        if file.format == "text":
-            rows = self._session.read.csv(place, sep="\t" if file.suffix == ".tsv" else ",", **CSV)
-        else:
-            rows = self._session.read.parquet(place)
-        rows.createOrReplaceTempView(FILES_VIEW)
+        read_files(self._session, place, file).createOrReplaceTempView(FILES_VIEW)
         return table_or_query(FILES_VIEW, self.dialect)
 
     def types(self, select: exp.Query) -> list[tuple[str, str]]:

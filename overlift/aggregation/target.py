@@ -47,7 +47,16 @@ def drafting(out: Path) -> Iterator[Path]:
 def write(rows: duckdb.DuckDBPyRelation, draft: Path) -> None:
     keys = ", ".join(identifier(key) for key in KEYS if key in rows.columns)
     signed = rows.select(f"*, {literal(overlift.__version__)} as {identifier(aggregates.SIGNATURE)}").order(keys)
-    (signed.write_csv if draft.suffix == ".csv" else signed.write_parquet)(str(draft))
+    if draft.suffix == ".csv":
+        signed.select(*map(_escaped, signed.columns, map(str, signed.types))).write_csv(str(draft))
+    else:
+        signed.write_parquet(str(draft))
+
+
+def _escaped(name: str, kind: str) -> duckdb.Expression:
+    column = duckdb.ColumnExpression(name)
+    change = map(duckdb.ConstantExpression, (f"^{aggregates.FORMULA}", r"'\1"))
+    return duckdb.FunctionExpression("regexp_replace", column, *change).alias(name) if kind == "VARCHAR" else column
 
 
 def _check_free(out: Path) -> None:

@@ -8,8 +8,9 @@ from typing import Any
 
 import jinja2
 
-SQL = Path(str(resources.files("overlift") / "sql"))
-MACROS = Path(str(resources.files("overlift") / "macros"))
+_PACKAGE = Path(str(resources.files("overlift")))
+# A checkout with no symlinks, as on Windows, has these folders only beside the package.
+SQL, MACROS = ((_PACKAGE if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent) / name for name in ("sql", "macros"))
 
 
 def identifier(name: str) -> str:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 from overlift.errors import Refusal
 from overlift.headlines.answers import Question
 from overlift.inputs.delimited import read_delimited
+from overlift.inputs.files import File
 from overlift.text.wording import shorten
 
 LONGEST_DRAFT = 2_000
@@ -51,14 +51,14 @@ def _cells(file: Path) -> list[tuple[int, str, str]]:
         names = [name.strip().lower() for name in header]
         return [names.index(name) for name in ("question", "probability") if name in names]
 
-    table = read_delimited(file, "utf-8", lambda header: len(places(header)) == 2)
+    table = read_delimited(File(file), None, lambda header: len(places(header)) == 2)
     if len(places(table.header)) < 2:
         raise Refusal(f"{file} needs the columns question and probability, as `overlift headlines export` writes.")
     rows = table.stream.read_all().select(places(table.header)).to_pylist()
     if table.refusal:
         raise table.refusal
-    numbers = (number for number in count(table.first_row) if number not in table.skipped_rows)
-    return [(next(numbers), name.strip(), text.strip()) for name, text in map(dict.values, rows)]
+    cells = enumerate(map(dict.values, rows), table.first_row)
+    return [(number, name.strip(), text.strip()) for number, (name, text) in cells]
 
 
 def _probability(text: str, where: str) -> float:

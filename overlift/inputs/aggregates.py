@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
+import pyarrow as pa
 
 from overlift.engine.results import MARK
 from overlift.errors import Refusal
@@ -14,6 +15,8 @@ DEFINITION = "overlift_definition"  # A header with this column is an aggregate'
 SIGNATURE = MARK  # A column of the files that the command itself wrote.
 COLUMNS: dict[str, str] = queries.listed("aggregate_columns")
 COUNTS = [name for name, kind in COLUMNS.items() if kind == "bigint"]
+# In CSV, text that starts like this gets one more apostrophe, so that a spreadsheet does not run it as a formula.
+FORMULA = r"('*[-=+@\t\r])"
 REQUIRED = ("assigned_units", "empty_units", "arm_rows", "armless_units", "armless_rows")
 
 
@@ -32,6 +35,17 @@ def is_signed(path: Path) -> bool:
     """Whether a CSV file is one that `overlift aggregate` wrote."""
     with path.open("rb") as file:
         return file.readline(4096).rstrip().endswith(f"{DEFINITION},{SIGNATURE}".encode())
+
+
+def unescape(rows: pa.RecordBatch) -> pa.RecordBatch:
+    """The text of an aggregate's CSV file as it was before it was written. Version 0.1.0 added no apostrophes."""
+    import pyarrow.compute as pc
+
+    is_plain = pc.match_substring_regex(rows.columns[-1], r"^0\.1\.")
+    columns = [
+        pc.if_else(is_plain, each, pc.replace_substring_regex(each, f"^'{FORMULA}", r"\1")) for each in rows.columns
+    ]
+    return pa.record_batch(columns, schema=rows.schema)
 
 
 def define(metrics: dict[str, Metric], settings: Settings) -> dict[str, str]:

@@ -8,6 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
+
+import pyarrow as pa
 
 from overlift.engine.results import DATABASE
 from overlift.errors import Refusal
@@ -20,6 +23,11 @@ FORMATS = {
     "database": (".duckdb", ".db"),
     "query": (".sql",),
 }
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+ENCODING_BYTES = 4 * 2**20
+_NO_VALUE = ("__HIVE_DEFAULT_PARTITION__", "NULL")
+# These keep files of superseded rows beside the current ones.
+_VERSIONED_TABLES = {"Delta": "_delta_log", "Iceberg": "metadata/*.metadata.json*", "Hudi": ".hoodie"}
 # A folder of exports often holds notes, queries and earlier results too.
 _NOT_IN_FOLDERS = (".txt", *FORMATS["database"], *FORMATS["query"])
 
@@ -42,6 +50,22 @@ class File:
     @property
     def format(self) -> str | None:
         return next((name for name, suffixes in FORMATS.items() if self.suffix in suffixes), None)
+
+    def folder_columns(self, but: Sequence[str] = ()) -> dict[str, str | None]:
+        """The columns that folders such as experiment=a give. Those of the file itself, `but`, come first."""
+        own = {name.strip().lower() for name in but}
+        pairs = [map(unquote, part.split("=")) for part in self.path.parent.parts if re.fullmatch("[^=]+=[^=]*", part)]
+        return {name: None if value in _NO_VALUE else value for name, value in pairs if name.lower() not in own}
+
+    def open(self) -> pa.NativeFile:
+        return pa.input_stream(self.path, compression="gzip" if self.path.suffix.lower() == ".gz" else None)
+
+    def encoding(self) -> str:
+        import chardet
+
+        with self.open() as file:
+            start = file.read(ENCODING_BYTES)
+        return chardet.detect(start, include_encodings=ENCODINGS, max_bytes=ENCODING_BYTES)["encoding"] or "utf-8"
 
     def choose(self, what: str, names: list[str]) -> str:
         """The sheet or table that was named, or else the only one."""
@@ -84,7 +108,19 @@ def find_files(source: str | os.PathLike[str], passed_over: PassedOver) -> list[
     if not found:
         problem = "holds no CSV, TSV, Parquet, JSON or Excel file" if path.is_dir() else "does not exist"
         raise Refusal(f"{path} {problem}. Name a file, a folder, a glob, demo or upworthy.")
+    _check_unversioned(found)
     return found
+
+
+def _check_unversioned(files: list[File]) -> None:
+    folders = {file.path.absolute().parent for file in files if file.format == "parquet"}
+    for folder in sorted(folders.union(*(each.parents for each in folders))):
+        for kind, sign in _VERSIONED_TABLES.items():
+            if any(folder.glob(sign)):
+                raise Refusal(
+                    f"{folder} is a table in the {kind} format, whose files also hold deleted and replaced rows. "
+                    "Export its current rows to Parquet, or give the table's name to overlift aggregate --engine spark."
+                )
 
 
 def _inside(folder: Path, passed_over: PassedOver) -> list[File]:

@@ -2,9 +2,13 @@
 
 import glob
 import hashlib
+import io
+import shutil
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
@@ -14,13 +18,16 @@ from overlift.engine.templates import identifier, literal
 from overlift.errors import Refusal
 from overlift.inputs.delimited import read_delimited
 from overlift.inputs.files import FORMATS, File, PassedOver
-from overlift.inputs.table import IsHeader, Table
+from overlift.inputs.header_rows import IsHeader
+from overlift.inputs.table import Table
+
+SQLITE = b"SQLite format 3"
 
 
 def read_files(
     connection: duckdb.DuckDBPyConnection,
     files: list[File],
-    encoding: str,
+    encoding: str | None,
     is_header: IsHeader,
     passed_over: PassedOver,
 ) -> Iterator[Table]:
@@ -28,25 +35,59 @@ def read_files(
     alike = defaultdict(list)
     for file in files:
         with refusing(str(file)):
-            match file.format:
-                case "text":
-                    yield read_delimited(file.path, encoding, is_header)
-                case "workbook":
-                    from overlift.inputs.workbooks import read_workbook
+            if file.format == "parquet":
+                scan = connection.read_parquet(glob.escape(str(file.path)), hive_partitioning=False)
+                added = file.folder_columns(but=scan.columns)
+                # A scan takes a column from every folder or from none.
+                if not added or added == file.folder_columns():
+                    alike[(*scan.columns, *added), str(scan.types), bool(added)].append(file)
+                    continue
+            for table in _read(file, encoding, is_header, passed_over):
+                yield _add_columns(table, file.folder_columns(but=table.header))
+    for (header, _, is_partitioned), group in alike.items():
+        patterns = [glob.escape(str(file.path)) for file in group]
+        yield Table(str(group[0]), list(header), parquet=patterns, is_partitioned=is_partitioned)
 
-                    yield from read_workbook(file, is_header, passed_over)
-                case "parquet":
-                    pattern = glob.escape(str(file.path))
-                    scan = connection.sql(f"from read_parquet({literal(pattern)}, hive_types_autocast = false)")
-                    alike[tuple(scan.columns), str(scan.types)].append((str(file), pattern))
-                case "json" | "database" | "query":
-                    with _open_apart(file) as apart:
-                        yield _stream(str(file), _select(apart, file))
-                case _:
-                    known = ", ".join(suffix for suffixes in FORMATS.values() for suffix in suffixes)
-                    raise Refusal(f"{file}: can't tell its format. Its name must end in one of {known}.")
-    for (header, _), group in alike.items():
-        yield Table(group[0][0], list(header), parquet=[pattern for _, pattern in group])
+
+def _read(file: File, encoding: str | None, is_header: IsHeader, passed_over: PassedOver) -> Iterator[Table]:
+    match file.format:
+        case "text":
+            yield read_delimited(file, encoding, is_header)
+        case "workbook":
+            from overlift.inputs.workbooks import read_workbook
+
+            yield from read_workbook(file, is_header, passed_over)
+        case "json":
+            with _open_apart(file) as apart, _as_utf8(file) as path:
+                yield _stream(str(file), _select_records(apart, file, glob.escape(str(path))))
+        case "parquet" | "database" | "query":
+            with _open_apart(file) as apart:
+                yield _stream(str(file), _select(apart, file))
+        case _:
+            known = ", ".join(suffix for suffixes in FORMATS.values() for suffix in suffixes)
+            raise Refusal(f"{file}: can't tell its format. Its name must end in one of {known}.")
+
+
+def _add_columns(table: Table, values: dict[str, str | None]) -> Table:
+    if values:
+        schema = pa.schema([*table.stream.schema, *((name, pa.string()) for name in values)])
+        cells = [pa.scalar(value, pa.string()) for value in values.values()]
+        batches = (
+            pa.record_batch([*batch.columns, *(_beside(batch, cell) for cell in cells)], schema=schema)
+            for batch in table.stream
+        )
+        table.header, table.stream = [*table.header, *values], pa.RecordBatchReader.from_batches(schema, batches)
+    return table
+
+
+def _beside(batch: pa.RecordBatch, cell: pa.Scalar) -> pa.Array:
+    """The cell on every row. A blank row of text stays blank."""
+    import pyarrow.compute as pc
+
+    if not all(map(pa.types.is_string, batch.schema.types)):
+        return pa.repeat(cell, len(batch))
+    joined = pc.binary_join_element_wise(*batch.columns, "", null_handling="replace")
+    return pc.if_else(pc.equal(pc.utf8_trim_whitespace(joined), ""), None, cell)
 
 
 def read_frame(frame: Any, name: str) -> tuple[Table, str]:
@@ -80,17 +121,45 @@ def _stream(name: str, rows: duckdb.DuckDBPyRelation) -> Table:
 def _open_apart(file: File) -> duckdb.DuckDBPyConnection:
     """A connection of its own, so that a user's query sees nothing of the build."""
     is_database = file.format == "database"
+    if is_database:
+        with file.open() as opened:
+            if opened.read(len(SQLITE)) == SQLITE:  # DuckDB would download an extension for it.
+                raise Refusal(f"{file} is a SQLite database. Export the table as CSV, and name that file.")
     apart = duckdb.connect(file.path if is_database else ":memory:", read_only=is_database)
     return apart.execute("set timezone = 'UTC'; set autoinstall_known_extensions = false")
 
 
+@contextmanager
+def _as_utf8(file: File) -> Iterator[Path]:
+    """DuckDB reads JSON only in UTF-8."""
+    if (encoding := file.encoding()) == "utf-8":
+        yield file.path
+        return
+    with TemporaryDirectory() as folder, io.TextIOWrapper(file.open(), encoding) as text:
+        path = Path(folder, "records.json")
+        with path.open("w", encoding="utf-8") as copy:
+            shutil.copyfileobj(text, copy)
+        yield path
+
+
+def _select_records(apart: duckdb.DuckDBPyConnection, file: File, path: str) -> duckdb.DuckDBPyRelation:
+    # By default, many keys or rare ones would be taken for one column of maps.
+    keys = apart.read_json(
+        path,
+        sample_size=-1,
+        maximum_depth=1,
+        field_appearance_threshold=0.0,
+        map_inference_threshold=-1,
+        hive_partitioning=False,
+    ).columns
+    if keys == ["json"]:  # DuckDB's name for whatever is not a record.
+        raise Refusal(f"{file} has no rows of data. It must be a list of flat records, or have one on each line.")
+    return apart.read_json(path, columns=dict.fromkeys(keys, "varchar"), records="true", hive_partitioning=False)
+
+
 def _select(apart: duckdb.DuckDBPyConnection, file: File) -> duckdb.DuckDBPyRelation:
-    if file.format == "json":
-        path = glob.escape(str(file.path))
-        keys = apart.read_json(path, sample_size=-1, maximum_depth=1).columns
-        if keys == ["json"]:  # DuckDB's name for whatever is not a record.
-            raise Refusal(f"{file} has no rows of data. It must be a list of flat records, or have one on each line.")
-        return apart.read_json(path, columns=dict.fromkeys(keys, "varchar"), records="true")
+    if file.format == "parquet":
+        return apart.read_parquet(glob.escape(str(file.path)), hive_partitioning=False)
     if file.format == "database":
         names = [name for (name,) in apart.sql("show tables").fetchall()]
         name = file.table if file.table and "." in file.table else file.choose("table", names)

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 import pyarrow as pa
-from python_calamine import CalamineError, load_workbook
+from python_calamine import CalamineError, CalamineWorkbook, load_workbook
 
 from overlift.errors import Refusal
 from overlift.inputs.files import File, PassedOver
-from overlift.inputs.table import MOST_TITLE_ROWS, IsHeader, Table, find_header
+from overlift.inputs.formulas import uncalculated
+from overlift.inputs.header_rows import MOST_TITLE_ROWS, IsHeader, find_header, whole_header
+from overlift.inputs.table import Table
 
 Rows = list[list[str]]
 
@@ -17,7 +19,7 @@ def read_workbook(file: File, is_header: IsHeader, passed_over: PassedOver) -> I
     try:
         with load_workbook(file.path) as book:
             names = [file.choose("sheet", book.sheet_names)] if file.table else book.sheet_names
-            cells = {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False) for name in names}
+            cells = {name: _cells(book, name, has_merges=file.suffix != ".ods") for name in names}
     except CalamineError as error:
         raise Refusal(f"{file} can't be read as a workbook: {error}") from error
     sheets = {name: [list(map(_as_text, row)) for row in rows] for name, rows in cells.items() if rows}
@@ -26,10 +28,32 @@ def read_workbook(file: File, is_header: IsHeader, passed_over: PassedOver) -> I
         raise Refusal(f"{file} has no rows of data. Export it again.")
     passed_over |= {str(File(file.path, name)): "it has no header" for name in sheets if name not in headers}
     for name, above in headers.items():
-        header, *rows = sheets[name][above:]
+        if cell := uncalculated(file.path, name):
+            raise Refusal(
+                f"{file.path}, sheet {name}, cell {cell}: its formula has no stored value. "
+                "Open the workbook in a spreadsheet, recalculate it and save it."
+            )
+        last, header = whole_header(sheets[name], above, is_header)
+        rows = sheets[name][last + 1 :]
         columns = {str(at): pa.array([row[at] for row in rows], pa.string()) for at in range(len(header))}
         place = File(file.path, name) if len(headers) > 1 else file
-        yield Table(str(place), header, pa.table(columns).to_reader(), first_row=above + 2, sheet=name)
+        yield Table(str(place), header, pa.table(columns).to_reader(), first_row=last + 2, sheet=name)
+
+
+def _cells(book: CalamineWorkbook, name: str, has_merges: bool) -> list[list[Any]]:
+    """A cell that is merged over several rows labels each of them. A number does so only in the leading columns:
+    further right it may be their total."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
+    rows = sheet.to_python(skip_empty_area=False)
+    fills = [
+        (row, left, rows[top][left])
+        for (top, left), (bottom, _) in (sheet.merged_cell_ranges if has_merges else [])
+        for row in rows[top + 1 : bottom + 1]
+        if left < len(row) and not (isinstance(rows[top][left], int | float) and any(row[:left]))
+    ]
+    for row, column, value in fills:
+        row[column] = value
+    return rows
 
 
 def _find_headers(sheets: dict[str, Rows], is_header: IsHeader) -> dict[str, int]:

@@ -12,19 +12,15 @@ with placed as (
         {{ 'filename' if table.parquet[1:] else table.name | literal }} as file,
         file_row_number + 1 as row
     -- Parquet's statistics leave NaN out, so DuckDB would otherwise take it that there is none.
-    from read_parquet({{ table.parquet | literal }}, hive_types_autocast = false, can_have_nan = true)
+    from read_parquet(
+        {{ table.parquet | literal }}, can_have_nan = true,
+        hive_partitioning = {{ table.is_partitioned | literal }}, hive_types_autocast = false
+    )
 {% else %}
     select
         *,
         {{ table.name | literal }} as file,
-        rowid + {{ table.first_row }}
-{% if table.skipped_rows %}
-        + len(list_filter(
-            [{% for row in table.skipped_rows[:1000] %}{{ row - table.first_row - loop.index0 }}, {% endfor %}],
-            lambda place: place <= rowid
-        ))
-{% endif %}
-        as row
+        rowid + {{ table.first_row }} as row
     from cells_{{ part.name }}
     -- Spreadsheets leave rows of bare separators.
     where

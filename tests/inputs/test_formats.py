@@ -1,4 +1,7 @@
 import gzip
+import json
+import sqlite3
+from contextlib import closing
 
 import duckdb
 import pandas as pd
@@ -74,6 +77,64 @@ def test_a_folder_lists_the_files_that_are_not_read(stage, tmp_path):
         (tmp_path / "all" / name).touch()
     listed = stage(tmp_path / "all").source.passed_over
     assert sorted(listed) == [str(tmp_path / "all" / name) for name in ("_old.csv", "chart.png", "notes.txt")]
+
+
+def save(frame, path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.suffix == ".json":
+        frame.to_json(path, orient="records")
+    else:
+        getattr(frame, f"to_{path.suffix[1:].replace('xlsx', 'excel')}")(path, index=False)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet", "json", "xlsx"])
+@pytest.mark.parametrize("folders", ["test={}", "test={}/users=7", "Users=7/test={}"])
+def test_a_folder_gives_a_column_unless_the_file_has_its_own(stage, tmp_path, suffix, folders):
+    for name, rows in FRAME.groupby("test"):
+        save(rows.drop(columns="test"), tmp_path / folders.format(name.replace(".", "%2E")) / f"data.{suffix}")
+    assert read(stage(tmp_path)) == EXPECTED
+
+
+def test_parquet_keeps_its_own_column_and_blank_rows_get_none_from_folders(stage, tmp_path):
+    save(FRAME, tmp_path / "one" / "test=other" / "x.parquet")
+    assert read(stage(tmp_path / "one")) == EXPECTED
+    (tmp_path / "test=1.1").mkdir()
+    (tmp_path / "test=1.1" / "x.csv").write_text("arm,users,clicks\nno,100,1\n\n,,\nyes,100,2\n")
+    assert read(stage(tmp_path / "test=1.1")) == EXPECTED[:2]
+
+
+@pytest.mark.parametrize("sign", ["_delta_log/0.json", "metadata/v1.metadata.json", ".hoodie/hoodie.properties"])
+@pytest.mark.parametrize("source", ["", "table", "table/data", "table/**/*.parquet"])
+def test_a_table_that_keeps_superseded_files_is_refused(stage, tmp_path, sign, source):
+    save(FRAME, tmp_path / "table" / "data" / "part-0.parquet")
+    (tmp_path / "table" / sign).parent.mkdir()
+    (tmp_path / "table" / sign).write_text("{}")
+    with pytest.raises(Refusal, match="also hold deleted and replaced rows"):
+        stage(tmp_path / source)
+
+
+@pytest.mark.parametrize("keys", [10, 100])
+def test_json_may_have_many_optional_keys(stage, tmp_path, keys):
+    records = [
+        {name: str(value) for name, value in record.items()} | {f"note_{at}_{key}": "x" for key in range(keys)}
+        for at, record in enumerate(FRAME.to_dict("records"))
+    ]
+    (tmp_path / "a.json").write_text(json.dumps(records))
+    assert read(stage(tmp_path / "a.json")) == EXPECTED
+
+
+def test_a_sqlite_file_is_refused_before_duckdb_opens_it(stage, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "a.db")) as connection:
+        FRAME.to_sql("results", connection)
+    with pytest.raises(Refusal, match="is a SQLite database"):
+        stage(tmp_path / "a.db")
+
+
+def test_a_refusal_holds_nothing_that_a_terminal_would_obey(stage):
+    name = "t\x1b]0;HI\x07\x9b2J\u202e"
+    with pytest.raises(Refusal) as refusal:
+        stage(f"experiment,arm,users,clicks\n{name},a,10,1\n{name},a,10,2\n").tables()
+    assert r"t\x1b]0;HI\x07\x9b2J\u202e" in str(refusal.value)
 
 
 def test_frames_globs_and_named_tables(stage, tmp_path):

@@ -81,7 +81,6 @@ def test_settings_settle_what_the_file_cannot(stage):
         ("arm;units;mean;sd\na;10;1.234;2\n", "'1.234' .* decimal_mark"),
         ("arm;units;mean;sd\na;10;1.5;2.5\nb;10;1,5;2\n", "row 3, column mean: '1,5' is not a number"),
         ("arm,units,total,total_squares\na,10,100,5\n", "too small to be the sum of squares"),
-        (CLEAN.encode("cp1252"), 'encoding = "cp1252"'),
         (COUNTS, "has no rows of data"),
         (COUNTS + "e,a,10," + "1" * 3_000_000 + "\n", "a row of over 1,048,576 bytes"),
         ("colour,units,conversions\nred,10,1\n", "--column arm=NAME. Its columns are: colour, units"),

@@ -12,7 +12,7 @@ SQLFLUFF_JINJA_FILTERS = {"identifier": identifier, "literal": literal}
 
 names = ["arm", "date", "users", "orders"]
 layout = Layout("arm_totals", {"arm": 0, "time": 1}, [Measure("orders", {"units": 2, "conversions": 3})])
-part = Part("0", Table("export.csv", names, skipped_rows=[3]), Header("export.csv", names), layout)
+part = Part("0", Table("export.csv", names), Header("export.csv", names), layout)
 part.columns = columns = list_columns(part, {})
 parts, column, positions = [part], columns[0], [0, 1]
 metrics = {"orders": Metric()}

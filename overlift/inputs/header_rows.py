@@ -1,0 +1,50 @@
+"""Finds the header among a table's first rows. It may lie under a title, and be two rows deep."""
+
+import re
+from collections.abc import Callable
+from itertools import zip_longest
+
+MOST_TITLE_ROWS = 50
+IsHeader = Callable[[list[str]], int]
+_NUMBER = re.compile(r"[\W\d]*\d[\W\d]*")
+
+
+def find_header(rows: list[list[str]], is_header: IsHeader) -> int | None:
+    """The row that scores highest; of equals, the first."""
+    scores = [is_header(row) for row in rows]
+    return scores.index(max(scores)) if any(scores) else None
+
+
+def whole_header(rows: list[list[str]], at: int, is_header: IsHeader) -> tuple[int, list[str]]:
+    """The header's last row and its names. The row below or above is part of it if that makes it a better header."""
+    header, above, below = rows[at], rows[at - 1] if at else [], rows[at + 1] if rows[at + 1 :] else []
+    named = [name for name in header if name]
+    pairs = []
+    # A row of data would have a value of its own under the first name.
+    if any(cell in ("", name) for name, cell in zip(header, below, strict=False) if [name] == named[:1]):
+        pairs.append((at + 1, _join(header, below)))
+    # A title would start at the left, name no arm, and tell no repeated names apart.
+    if above and (not above[0] or is_header(above) or len(set(named)) < len(named)):
+        pairs.append((at, _join(above, header)))
+    for last, names in pairs:
+        if names and (score := is_header(names)) and (score > is_header(header) or _unnamed(names) < _unnamed(header)):
+            return last, names
+    return at, header
+
+
+def _join(upper: list[str], lower: list[str]) -> list[str] | None:
+    """An upper name spans the lower ones up to the next, and tells repeats apart: "revenue mean", "orders mean"."""
+    if any(_NUMBER.fullmatch(cell) for cell in upper + lower) or not any(upper[1:]):
+        return None
+    names, groups = [], [""]
+    for above, _ in zip_longest(upper, lower):
+        groups.append(above or groups[-1])
+    repeating = {group for group, name in zip(groups[1:], lower, strict=False) if name and lower.count(name) > 1}
+    for above, group, name in zip_longest(upper, groups[1:], lower, fillvalue=""):
+        names.append(f"{group} {name}".strip() if name not in ("", group) and group in repeating else name or above)
+    return names
+
+
+def _unnamed(header: list[str]) -> int:
+    """The count of columns with no name of their own."""
+    return len(header) - len(set(header) - {""})
