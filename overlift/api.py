@@ -5,6 +5,8 @@ from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any
 
+from overlift.errors import refusing_damage
+
 
 def build(
     source: Any = "demo",
@@ -56,7 +58,7 @@ def _run(
     inputs = list(source) if isinstance(source, list | tuple) else [source]
     settings = read_settings(Path(config) if config else None, **overrides)
     folder = Folder(Path(out) if out else Path("reports", source_name(inputs)))
-    with folder.claim():
+    with folder.claim(), refusing_damage(folder.path / DATABASE):
         if with_page:
             folder.check_free("report.html", "findings.json")
         # Holding the last database open keeps anyone from writing to it what the swap would lose.

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 import overlift
+from overlift.errors import refusing_damage
 
 
 class _Commands(click.Group):
@@ -22,7 +23,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with refusing_damage():
+                return super().invoke(ctx)
         except overlift.Refusal as refusal:
             raise click.ClickException(str(refusal)) from refusal
 

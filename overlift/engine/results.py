@@ -33,7 +33,9 @@ def open_history(folder: Path) -> duckdb.DuckDBPyConnection:
             raise Refusal(
                 f"{file} is open for writing elsewhere. Close it, or reopen it read-only (duckdb -readonly)."
             ) from error
-        raise Refusal(f"{file} is not a database that overlift wrote. Use another folder.") from error
+        raise Refusal(
+            f"{file} is damaged, or is not a database that overlift wrote. Move it away, or use another folder."
+        ) from error
     if version > FORMAT_VERSION:
         connection.close()
         raise Refusal(f"{file} has format {version}, from a later overlift. Upgrade to read it.")

@@ -106,6 +106,8 @@ def _record_models(run: Run, kept: list[Row]) -> None:
         | asdict(outcome)
         for name, outcome in (run.execution.outcomes | {"models": Outcome()}).items()
     ]
+    for row in rows:  # The results get shared, and the folder's path is private.
+        row["sql"] = row["sql"].replace(literal(run.options["folder"]), literal("."))
     rows += [
         {"name": macro.name, "kind": "macro", "schema": "main", "path": macro.path, "description": macro.description}
         for macro in read_macros().values()
