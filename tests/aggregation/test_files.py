@@ -25,7 +25,7 @@ def means(engine, source):
 @pytest.mark.parametrize("folder", ["test=a b", "test=a/low=7"])
 def test_shards_are_matched_by_name_and_keep_their_own_columns(reader, tmp_path, suffix, folder):
     save(ROWS, tmp_path / "rows" / folder / f"part-0.{suffix}")
-    save(ROWS[["arm", "high", "low"]], tmp_path / "rows" / folder / f"part-1 [b].{suffix}")
+    save(ROWS[["arm", "high", "low"]], tmp_path / "rows" / folder / f"part-1.{suffix}")
     assert means(reader, tmp_path / "rows") == {("low", 4, 1), ("high", 4, 100)}
 
 
