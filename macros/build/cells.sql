@@ -1,10 +1,20 @@
 {% import 'cells/values.jinja' as values %}
+{% set wide %}{% for code in range(65281, 65375) %}{{ '%c' % code }}{% endfor %}{% endset %}
+{% set narrow %}{% for code in range(33, 127) %}{{ '%c' % code }}{% endfor %}{% endset %}
+-- Text with plain characters for full-width ones, and plain spaces for all others.
+create macro narrowed(cell) as case
+    when strlen(cell) = length(cell) then cell
+    when regexp_matches(cell, '[^\P{Zs} ]|[！-～]')
+        then translate(regexp_replace(cell, '\p{Zs}', ' ', 'g'), {{ wide | literal }}, {{ narrow | literal }})
+    else cell
+end;
+
 -- A cell's text without spaces round it, in one Unicode form; NULL if it is empty.
-create macro tidy_text(cell) as nullif(nfc_normalize(trim(cell)), '');
+create macro tidy_text(cell) as nullif(nfc_normalize(trim(narrowed(cell))), '');
 
 -- Digits, signs and marks: no currency, and no spaces or apostrophes between thousands.
 create macro bare_number(cell) as
-replace(regexp_replace(cell, '[$€£¥%]|^\s+|\s+$|[\pZ''’](\d{3})|\pZ+([$€£¥%]|$)', '\1', 'g'), '−', '-');
+replace(regexp_replace(narrowed(cell), '[$€£¥%]|^\s+|\s+$|[\pZ''’](\d{3})|\pZ+([$€£¥%]|$)', '\1', 'g'), '−', '-');
 
 -- Whether digits are a number with this decimal mark, and this mark between thousands.
 create macro has_mark(digits, mark, thousands) as regexp_full_match(
@@ -19,7 +29,7 @@ create macro spelled_number(cell, mark, thousands) as case
     when lower(trim(cell)) in {{ values.false_words }} then 0
     when has_mark(bare_number(cell), mark, thousands)
         then try_cast(replace(replace(bare_number(cell), thousands, ''), mark, '.') as double)
-            / if(contains(cell, '%'), 100, 1)
+            / if(regexp_matches(cell, '[%％]'), 100, 1)
 end;
 
 -- Monday is day 1.

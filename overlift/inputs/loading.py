@@ -42,7 +42,7 @@ def load(database: Database, sources: Sequence[Any], settings: Settings, workspa
         _check_alike(parts[0], part)
         if not part.layout.has_unit_rows:
             queries.run(database, "summary_rows", part=part)
-    _check_copies(parts[0], digests)
+    _check_copies(parts[0], files, digests)
     inputs = [(Path(name).name, digest) for name, digest in digests.items()]
     source = Source(source_name(sources), settings, parts[0].layout.shape, inputs, passed_over=passed_over)
     return _describe(database, parts, source)
@@ -74,6 +74,8 @@ def _files(paths: list[Any], passed_over: PassedOver) -> list[File]:
             found += find_files(path, passed_over)
     for file in found:
         passed_over.pop(str(file), None)
+    whole = {file.path.resolve() for file in found if not file.table and file.format == "workbook"}
+    found = [file for file in found if not (file.table and file.path.resolve() in whole)]
     return list({(file.path.resolve(), file.table): file for file in found}.values())
 
 
@@ -102,14 +104,14 @@ def _check_alike(first: Part, other: Part) -> None:
         )
 
 
-def _check_copies(part: Part, digests: dict[str, str]) -> None:
+def _check_copies(part: Part, files: list[File], digests: dict[str, str]) -> None:
     """Per-arm rows have keys, which show up repeats. Other rows would silently be counted twice."""
     if part.layout.shape not in ("unit_rows", "upworthy"):
         return
-    seen: dict[tuple[Path, str], str] = {}
+    places = {str(file): (file.path.resolve().parent, file.table) for file in files}
+    seen: dict[object, str] = {}
     for name, digest in digests.items():
-        first = seen.setdefault((Path(name).parent, digest + name.partition(":")[2]), name)
-        if first != name:
+        if (first := seen.setdefault((places.get(name), digest), name)) != name:
             raise Refusal(f"{first} and {name} are the same file. Remove one, or its rows count twice.")
 
 

@@ -104,7 +104,7 @@ def read_part(database: Database, name: str, table: Table, settings: Settings) -
     part.date_format = settings.date_format
     queries.run(database, "typed", part=part)
     for file, row, column, value, rule in queries.run(database, "first_fault", part=part):
-        shown = repr(value[:80]) if value and value.strip() else "an empty cell"
+        shown = repr(value[:80].strip()) if value and value.strip() else "an empty cell"
         raise Refusal(f"{file}, row {row}, column {column}: {shown} {rule}.")
     return part
 

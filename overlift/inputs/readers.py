@@ -16,10 +16,11 @@ import pyarrow as pa
 
 from overlift.engine.templates import identifier, literal
 from overlift.errors import Refusal
+from overlift.inputs import queries
 from overlift.inputs.delimited import read_delimited
 from overlift.inputs.files import FORMATS, File, PassedOver
 from overlift.inputs.header_rows import IsHeader
-from overlift.inputs.table import Table
+from overlift.inputs.table import Table, as_text
 
 SQLITE = b"SQLite format 3"
 
@@ -59,10 +60,11 @@ def _read(file: File, encoding: str | None, is_header: IsHeader, passed_over: Pa
             yield from read_workbook(file, is_header, passed_over)
         case "json":
             with _open_apart(file) as apart, _as_utf8(file) as path:
-                yield _stream(str(file), _select_records(apart, file, glob.escape(str(path))))
+                yield _read_records(apart, file, glob.escape(str(path)))
         case "parquet" | "database" | "query":
             with _open_apart(file) as apart:
-                yield _stream(str(file), _select(apart, file))
+                rows = _select(apart, file)
+                yield Table(str(file), rows.columns, rows.to_arrow_reader())
         case _:
             known = ", ".join(suffix for suffixes in FORMATS.values() for suffix in suffixes)
             raise Refusal(f"{file}: can't tell its format. Its name must end in one of {known}.")
@@ -92,18 +94,29 @@ def _beside(batch: pa.RecordBatch, cell: pa.Scalar) -> pa.Array:
 
 def read_frame(frame: Any, name: str) -> tuple[Table, str]:
     """A pandas, Polars or Arrow table, and a hash of its contents."""
+    is_mixed = False
     with refusing(name):
         if hasattr(frame, "iloc"):
             frame = frame.reset_index(drop=not any(frame.index.names)).rename(columns=str)
-            # Python objects of mixed types have no Arrow type.
-            frame = frame.astype(dict.fromkeys(frame.columns[frame.dtypes == "object"], "string"))
+            is_mixed = _objects_to_text(frame)
         elif not hasattr(frame, "__arrow_c_stream__"):
             raise Refusal(f"Can't read a {type(frame).__name__}. Give a path or a DataFrame.")
         rows = pa.table(frame).replace_schema_metadata()
     digest = hashlib.sha256(rows.schema.serialize())
     for batch in rows.to_batches():
         digest.update(batch.serialize())
-    return Table(name, rows.column_names, rows.to_reader()), digest.hexdigest()
+    return Table(name, rows.column_names, rows.to_reader(), marks_numbers=is_mixed), digest.hexdigest()
+
+
+def _objects_to_text(frame: Any) -> bool:
+    """Python objects of mixed types have no Arrow type. Returns whether numbers were among them, and are marked."""
+    from pandas.api.types import infer_dtype
+
+    objects = frame.columns[frame.dtypes == "object"]
+    is_mixed = any(infer_dtype(frame[name]).startswith(("mixed", "floating")) for name in objects)
+    for name in frame.select_dtypes(["object", "string"]) if is_mixed else objects:
+        frame[name] = (frame[name].map(as_text, na_action="ignore") if is_mixed else frame[name]).astype("string")
+    return is_mixed
 
 
 @contextmanager
@@ -112,10 +125,6 @@ def refusing(name: str) -> Iterator[None]:
         yield
     except (duckdb.Error, pa.ArrowException, OSError, ValueError) as error:
         raise Refusal(f"{name} can't be read: {error}") from error
-
-
-def _stream(name: str, rows: duckdb.DuckDBPyRelation) -> Table:
-    return Table(name, rows.columns, rows.to_arrow_reader())
 
 
 def _open_apart(file: File) -> duckdb.DuckDBPyConnection:
@@ -142,7 +151,7 @@ def _as_utf8(file: File) -> Iterator[Path]:
         yield path
 
 
-def _select_records(apart: duckdb.DuckDBPyConnection, file: File, path: str) -> duckdb.DuckDBPyRelation:
+def _read_records(apart: duckdb.DuckDBPyConnection, file: File, path: str) -> Table:
     # By default, many keys or rare ones would be taken for one column of maps.
     keys = apart.read_json(
         path,
@@ -154,7 +163,10 @@ def _select_records(apart: duckdb.DuckDBPyConnection, file: File, path: str) -> 
     ).columns
     if keys == ["json"]:  # DuckDB's name for whatever is not a record.
         raise Refusal(f"{file} has no rows of data. It must be a list of flat records, or have one on each line.")
-    return apart.read_json(path, columns=dict.fromkeys(keys, "varchar"), records="true", hive_partitioning=False)
+    records = apart.read_json(path, columns=dict.fromkeys(keys, "json"), records="true", hive_partitioning=False)
+    records.create_view("records")
+    cells = apart.sql(queries.render("records", positions=range(len(keys))))
+    return Table(str(file), keys, cells.to_arrow_reader(), marks_numbers=True)
 
 
 def _select(apart: duckdb.DuckDBPyConnection, file: File) -> duckdb.DuckDBPyRelation:

@@ -72,7 +72,7 @@ def is_amount(name: str) -> bool:
 
 def plain(name: str) -> str:
     """A column's name without its letter case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFC", name).casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 class Header:

@@ -21,3 +21,16 @@ class Table:
     refusal: Refusal | None = None
     # Comma-separated files and typed formats write 1.234 for a little over one.
     expects_decimal_point: bool = True
+    # Where a column can mix text with stored numbers, a stored 1.234 is "1.234 ", and the same as text never ends
+    # in a space. So the number is not taken for thousands beside the text "2,5".
+    marks_numbers: bool = False
+
+
+def as_text(cell: Any) -> str:
+    """A cell of any type, for a table that `marks_numbers`. The id 7 may be stored as 7.0."""
+    if not isinstance(cell, float):
+        text = str(cell)
+        return text.strip() if text[-1:] == " " and text.strip(" +-").replace(".", "").isdigit() else text
+    if abs(cell) >= 1e15:  # A spreadsheet keeps 15 digits. The exponent shows that an id has lost the rest.
+        return f"{cell:.16e} "
+    return str(int(cell)) if cell.is_integer() else f"{cell} "

@@ -10,7 +10,7 @@ from overlift.errors import Refusal
 from overlift.inputs.files import File, PassedOver
 from overlift.inputs.formulas import uncalculated
 from overlift.inputs.header_rows import MOST_TITLE_ROWS, IsHeader, find_header, whole_header
-from overlift.inputs.table import Table
+from overlift.inputs.table import Table, as_text
 
 Rows = list[list[str]]
 
@@ -22,7 +22,7 @@ def read_workbook(file: File, is_header: IsHeader, passed_over: PassedOver) -> I
             cells = {name: _cells(book, name, has_merges=file.suffix != ".ods") for name in names}
     except CalamineError as error:
         raise Refusal(f"{file} can't be read as a workbook: {error}") from error
-    sheets = {name: [list(map(_as_text, row)) for row in rows] for name, rows in cells.items() if rows}
+    sheets = {name: [list(map(as_text, row)) for row in rows] for name, rows in cells.items() if rows}
     headers = _find_headers({name: rows[:MOST_TITLE_ROWS] for name, rows in sheets.items()}, is_header)
     if not headers:
         raise Refusal(f"{file} has no rows of data. Export it again.")
@@ -37,7 +37,9 @@ def read_workbook(file: File, is_header: IsHeader, passed_over: PassedOver) -> I
         rows = sheets[name][last + 1 :]
         columns = {str(at): pa.array([row[at] for row in rows], pa.string()) for at in range(len(header))}
         place = File(file.path, name) if len(headers) > 1 else file
-        yield Table(str(place), header, pa.table(columns).to_reader(), first_row=last + 2, sheet=name)
+        yield Table(
+            str(place), header, pa.table(columns).to_reader(), first_row=last + 2, sheet=name, marks_numbers=True
+        )
 
 
 def _cells(book: CalamineWorkbook, name: str, has_merges: bool) -> list[list[Any]]:
@@ -72,8 +74,3 @@ def _find_headers(sheets: dict[str, Rows], is_header: IsHeader) -> dict[str, int
 
     headers = {name: found.get(name, find_header(rows[:-1], resembles)) for name, rows in sheets.items()}
     return {name: above for name, above in headers.items() if above is not None}
-
-
-def _as_text(cell: Any) -> str:
-    """A workbook stores the id 7 as 7.0."""
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)

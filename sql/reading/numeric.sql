@@ -17,5 +17,5 @@ select
     2 * count(coalesce(try_cast(cell as double), spelled_number(cell, '.', ','), spelled_number(cell, ',', '.')))
     >= count(*)
 from cells
-where not {{ values.is_empty('cell') }}
+where not {{ values.is_empty('cell') }} and not {{ values.is_placeholder('cell') }}
 group by position

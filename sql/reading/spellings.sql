@@ -1,9 +1,13 @@
 -- What do a column's cells show of its decimal mark, and of its order of day and month?
 -- One row per column, by its index.
+{% import 'cells/values.jinja' as values %}
 {% macro telling(column) %}
 {% set cell = 'cast(c%d as varchar)' % column.position %}
 case
 {% if column.is_number %}
+{% if part.table.marks_numbers %}
+    when suffix({{ cell }}, ' ') and try_cast({{ cell }} as double) is not null then null
+{% endif %}
     when contains({{ cell }}, ',') or contains({{ cell }}, '.')
 {% else %}
     when {{ cell }} != '' and {{ cell }} not like '____-__-__%'
@@ -53,6 +57,9 @@ spellings as (
         case
             when is_time then regexp_extract(cell, '^\s*(\d\d?)([-/.])(\d\d?)[-/.]\d\d', ['one', 'gap', 'two'])
         end as parts,
+        case
+            when is_time then coalesce(try_cast(replace(cell, ',', '.') as double), weekday_number(cell))
+        end as day_number,
         try_cast(parts['one'] as integer) as one,
         try_cast(parts['two'] as integer) as two
     from cells
@@ -64,9 +71,7 @@ select index, {
     'with_point': min((row, cell)) filter (where mark = '?.'),
     'with_comma': min((row, cell)) filter (where mark = '?,'),
     'has_weekdays': bool_or(is_time and weekday_number(cell) is not null),
-    'is_numeric': 2 * sum(if(
-        is_time and abs(coalesce(try_cast(replace(cell, ',', '.') as double), weekday_number(cell))) < 1e7, copies, 0
-    )) >= sum(copies),
+    'is_numeric': 2 * sum(if({{ values.counts_days('day_number') }}, copies, 0)) >= sum(copies),
     -- Nobody writes the month first between dots.
     'day_first': bool_or(one > 12 or parts['gap'] = '.'),
     'month_first': bool_or(two > 12),

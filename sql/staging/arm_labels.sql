@@ -17,8 +17,8 @@ with claims as (
         headline,
         image,
         case
-            when arm = {{ settings.control | literal }} then 5
-            when lower(arm) = lower({{ settings.control | literal }}) then 4
+            when arm = tidy_text({{ settings.control | literal }}) then 5
+            when lower(arm) = lower(tidy_text({{ settings.control | literal }})) then 4
             when is_control then 3
             when not is_control then null
             when lower(arm) = 'control' then 2

@@ -24,7 +24,7 @@ select
     end as varied,
     experiment in (select experiment from {{ ref('arm_labels') }} where is_control) as has_control,
     arms,
-    list_contains(cast({{ settings.aa_tests | literal }} as varchar[]), experiment)
+    list_contains([tidy_text(name) for name in cast({{ settings.aa_tests | literal }} as varchar[])], experiment)
     or coalesce(lower(kind) in ('aa', 'a/a'), false) as is_declared_aa,
     (
         false

@@ -112,7 +112,8 @@ def test_a_report_on_the_aggregate_is_the_report_on_the_rows(engine, raw, config
     users[["sales", "orders"]] = users[["sales", "orders"]].mul(scale, axis=0)
     users = users.query("cell == '007' and segment == 'Zed' and timestamp < '2024-03-06'")
     seen = users[users.saw]
-    written = pd.read_csv(out).query("experiment == @AWKWARD and metric == 'sales' and arm == '007'")
+    written = pd.read_csv(out).query("metric == 'sales' and arm == '007'")
+    written = written[written.experiment == f"'{AWKWARD}"]
     expected = {
         "assigned_units": len(users),
         "units": len(seen),

@@ -180,6 +180,17 @@ def test_a_bad_value_in_parquet_names_its_own_file_and_row(stage, tmp_path):
         stage(tmp_path)
 
 
+def test_a_file_never_counts_twice_under_a_path_with_a_colon(stage, tmp_path):
+    rows, folder = pd.DataFrame({"test": "e", "arm": [*"abab"], "sales": [1, 2, 3, 4]}), tmp_path / "10:30"
+    save(rows, folder / "a.csv")
+    save(rows, tmp_path / "a.xlsx")
+    for sources in ([folder, folder / ".." / "10:30" / "a.csv"], [tmp_path / "a.xlsx", f"{tmp_path}/a.xlsx:Sheet1"]):
+        assert stage(*sources)("cells", "units") == [(2,), (2,)]
+    save(rows, folder / "a copy.csv")
+    with pytest.raises(Refusal, match="are the same file"):
+        stage(folder)
+
+
 def test_files_that_would_count_twice_or_do_not_match_are_refused(stage, tmp_path):
     for name in ("a.csv", "a copy.csv"):
         (tmp_path / name).write_text("test,arm,sales\ne,a,1\ne,b,2\n")

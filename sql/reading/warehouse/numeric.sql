@@ -12,7 +12,7 @@ select {{ at }} as place, 2 * count(case
     ) then 1
 end) >= count(*) as is_numeric
 from head
-where not {{ values.is_empty(casts.text(column)) }}
+where not {{ values.is_empty(casts.text(column)) }} and not {{ values.is_placeholder(casts.text(column)) }}
 having count(*) > 0
 {{ 'union all' if not loop.last }}
 {% endfor %}

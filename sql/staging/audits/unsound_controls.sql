@@ -19,6 +19,6 @@ select
         {{ settings.control | literal }}, array_to_string(list_sort(list(distinct arm))[:10], ', ')
     ) as message
 from {{ ref('arm_labels') }}
-having not bool_or(lower(arm) = lower({{ settings.control | literal }}))
+having not bool_or(lower(arm) = lower(tidy_text({{ settings.control | literal }})))
 {% endif %}
 order by message
