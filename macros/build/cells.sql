@@ -10,7 +10,10 @@ create macro narrowed(cell) as case
 end;
 
 -- A cell's text without spaces round it, in one Unicode form; NULL if it is empty.
-create macro tidy_text(cell) as nullif(nfc_normalize(trim(narrowed(cell))), '');
+create macro trimmed(cell) as nullif(nfc_normalize(trim(cell)), '');
+
+-- A name as it is compared, however it was typed.
+create macro tidy_text(cell) as trimmed(narrowed(cell));
 
 -- Digits, signs and marks: no currency, and no spaces or apostrophes between thousands.
 create macro bare_number(cell) as

@@ -30,6 +30,7 @@ class Column:
     type: str = ""
     holds_dates: bool = False
     holds_weekdays: bool = False
+    has_odd_text: bool = False
     date_order: str = "month"
 
     @property
@@ -100,6 +101,7 @@ def read_part(database: Database, name: str, table: Table, settings: Settings) -
     types = dict(zip(raw.columns, map(str, raw.types), strict=True))
     drop_wrong_guesses(partial(queries.run, database), part)
     part.columns = list_columns(part, types)
+    _find_odd_text(database, part)
     _settle_spellings(database, part, settings)
     part.date_format = settings.date_format
     queries.run(database, "typed", part=part)
@@ -131,6 +133,13 @@ def drop_wrong_guesses(run: queries.Run, part: Part) -> None:
         )
     if len(measures) > limits.METRICS:
         raise Refusal(f"{part.table.name} has {len(measures):,} metrics; the limit is {limits.METRICS}.")
+
+
+def _find_odd_text(database: Database, part: Part) -> None:
+    if columns := [column for column in part.columns if column.role in TEXT_ROLES and not column.is_typed_integer]:
+        (found,) = queries.run(database, "odd_names", part=part, columns=columns)
+        for column, is_odd in zip(columns, found, strict=True):
+            column.has_odd_text = bool(is_odd)
 
 
 def _settle_spellings(database: Database, part: Part, settings: Settings) -> None:

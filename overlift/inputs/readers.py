@@ -86,9 +86,11 @@ def _beside(batch: pa.RecordBatch, cell: pa.Scalar) -> pa.Array:
     """The cell on every row. A blank row of text stays blank."""
     import pyarrow.compute as pc
 
-    if not all(map(pa.types.is_string, batch.schema.types)):
+    if set(batch.schema.types) - {pa.string(), pa.large_string()}:
         return pa.repeat(cell, len(batch))
-    joined = pc.binary_join_element_wise(*batch.columns, "", null_handling="replace")
+    joined = pc.binary_join_element_wise(
+        *(each.cast(pa.string()) for each in batch.columns), "", null_handling="replace"
+    )
     return pc.if_else(pc.equal(pc.utf8_trim_whitespace(joined), ""), None, cell)
 
 

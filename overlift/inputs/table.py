@@ -28,9 +28,10 @@ class Table:
 
 def as_text(cell: Any) -> str:
     """A cell of any type, for a table that `marks_numbers`. The id 7 may be stored as 7.0."""
+    if isinstance(cell, str):
+        return cell.strip() if cell.endswith(" ") and cell.strip(" +-").replace(".", "").isdigit() else cell
     if not isinstance(cell, float):
-        text = str(cell)
-        return text.strip() if text[-1:] == " " and text.strip(" +-").replace(".", "").isdigit() else text
+        return str(cell)
     if abs(cell) >= 1e15:  # A spreadsheet keeps 15 digits. The exponent shows that an id has lost the rest.
         return f"{cell:.16e} "
     return str(int(cell)) if cell.is_integer() else f"{cell} "

@@ -1,6 +1,8 @@
 """Workbooks: a Table for each sheet that has a header."""
 
+from array import array
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any
 
 import pyarrow as pa
@@ -35,11 +37,10 @@ def read_workbook(file: File, is_header: IsHeader, passed_over: PassedOver) -> I
             )
         last, header = whole_header(sheets[name], above, is_header)
         rows = sheets[name][last + 1 :]
-        columns = {str(at): pa.array([row[at] for row in rows], pa.string()) for at in range(len(header))}
+        columns = [_column([row[at] for row in rows]) for at in range(len(header))]
+        stream = pa.Table.from_arrays(columns, list(map(str, range(len(header))))).to_reader()
         place = File(file.path, name) if len(headers) > 1 else file
-        yield Table(
-            str(place), header, pa.table(columns).to_reader(), first_row=last + 2, sheet=name, marks_numbers=True
-        )
+        yield Table(str(place), header, stream, first_row=last + 2, sheet=name, marks_numbers=True)
 
 
 def _cells(book: CalamineWorkbook, name: str, has_merges: bool) -> list[list[Any]]:
@@ -56,6 +57,13 @@ def _cells(book: CalamineWorkbook, name: str, has_merges: bool) -> list[list[Any
     for row, column, value in fills:
         row[column] = value
     return rows
+
+
+def _column(texts: list[str]) -> pa.Array:
+    """As `pa.array`, which first spends a third of a second importing pandas."""
+    cells = list(map(str.encode, texts))
+    ends = array("q", accumulate(map(len, cells), initial=0))
+    return pa.Array.from_buffers(pa.large_string(), len(cells), [None, *map(pa.py_buffer, (ends, b"".join(cells)))])
 
 
 def _find_headers(sheets: dict[str, Rows], is_header: IsHeader) -> dict[str, int]:
