@@ -115,6 +115,8 @@ def _start_remote(address: str) -> SparkSession:
         session.conf.get("spark.sql.session.timeZone")
     except PySparkException as error:
         reason = error.__context__.details() if isinstance(error.__context__, grpc.RpcError) else error
+        session.release_session_on_close = False
+        session.stop()  # PySpark would keep it as the active session, and later calls would wait on it.
         raise Refusal(f"Spark Connect does not answer at that address: {_explain(reason, address)}") from None
     session.client.set_retry_policies(usual)
     return session
