@@ -14,9 +14,10 @@ _FLAG = re.compile(r"(?i)converted|retained|churned|(is|has|did)[_ ].+|.+[_ ]fla
 
 
 class Metric(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    direction: Literal["higher", "lower"] = "higher"
+    direction: Literal["higher", "lower"] | None = None  # Reading fills it in from the name.
     role: Literal["goal", "driver", "guardrail", "data_quality"] = "goal"
     shared: bool = False
+    units: str | None = None  # On per-arm rows, the column that counts what its mean is over.
     # The rest apply to unit and event rows.
     column: str | None = None
     pre_period: str | None = None
@@ -59,7 +60,7 @@ class Window(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 2
     seed: int = 20260812
     replicates: Annotated[int, msgspec.Meta(ge=1, le=1000)] = 20
     alpha: Annotated[float, msgspec.Meta(ge=0.0001, le=0.3)] = 0.05
@@ -67,7 +68,14 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     min_experiments: Annotated[int, msgspec.Meta(ge=2)] = 20
     min_headline_units: Annotated[int, msgspec.Meta(ge=1)] = 1000
     columns: dict[str, str] = {}
-    control: str | None = None
+    ignore_columns: list[str] = []
+    control: str | list[str] | None = None
+    no_control: bool = False
+    ignore_arms: list[str] = []
+    keep_arms: list[str] = []
+    ignore_segments: list[str] = []
+    disjoint_segments: bool = False
+    split_after_days: Annotated[int, msgspec.Meta(ge=0)] | None = None
     only_metrics: list[str] = []
     metrics: dict[str, Metric] = {}
     time_kind: TimeKind | None = None
@@ -77,14 +85,32 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     date_format: str | None = None
     encoding: str | None = None
 
+    @property
+    def controls(self) -> list[str]:
+        return [self.control] if isinstance(self.control, str) else self.control or []
+
+    def amended(self, changes: dict[str, Any]) -> "Settings":
+        return msgspec.convert(merge(msgspec.to_builtins(self), changes), Settings)
+
+
+def merge(given: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Tables are merged key by key, and what is to be ignored or kept adds up. Any other value is replaced."""
+    merged = dict(given)
+    for name, value in changes.items():
+        old = merged.get(name)
+        if isinstance(old, dict) and isinstance(value, dict):
+            value = merge(old, value)
+        elif isinstance(old, list) and isinstance(value, list) and name.startswith(("ignore_", "keep_")):
+            value = old + [each for each in value if each not in old]
+        merged[name] = value
+    return merged
+
 
 def read_settings(config: Path | None = None, **overrides: Any) -> Settings:
     """The settings in `config`, with `overrides` on top. An override of None changes nothing."""
     try:
         given = msgspec.toml.decode(config.read_text("utf-8-sig")) if config else {}
-        for name, value in overrides.items():
-            if value is not None:
-                given[name] = given.get(name, {}) | value if isinstance(value, dict) else value
-        return msgspec.convert(given, Settings)
+        chosen = {name: value for name, value in overrides.items() if value is not None}
+        return msgspec.convert(merge(given, chosen), Settings)
     except (OSError, UnicodeError, msgspec.MsgspecError) as error:
         raise Refusal(f"{config or 'settings'}: {error}") from error

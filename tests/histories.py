@@ -5,7 +5,7 @@ import pandas as pd
 
 
 def conversions(rates, experiments=300, units=4000, seed=1, control=False):
-    """Every experiment has one arm for each of `rates`. With `control`, the first is named so."""
+    """Every experiment has one arm for each of `rates`. With `control`, the first is named so; else none is."""
     rates = np.broadcast_to(rates, (experiments, np.shape(rates)[-1]))
     frame = _arms(rates.shape, units, control)
     return frame.assign(conversions=np.random.default_rng(seed).binomial(frame.units, rates.ravel()))
@@ -29,6 +29,7 @@ def _arms(shape, units, control):
             "arm": np.tile(names, shape[0]),
             "units": np.broadcast_to(units, shape).ravel(),
         }
+        | ({} if control else {"is_control": False})
     )
 
 

@@ -11,7 +11,7 @@ import sqlglot
 
 from overlift.aggregation import local, sample, target
 from overlift.aggregation.engine import Engine, names_files, one_query, table_or_query
-from overlift.aggregation.warehouse import Warehouse
+from overlift.aggregation.warehouse import read_warehouse
 from overlift.errors import Refusal
 from overlift.inputs import source_name
 from overlift.inputs.files import File
@@ -49,7 +49,7 @@ def print_query(
     name = name_of(table or source)
     with sample.connect() if is_sample else _connect(engine, address) as opened:
         select = opened.open(source)
-        warehouse = Warehouse(opened, select, name, settings)
+        warehouse = read_warehouse(opened, select, name, settings)
     if table or (names_files(source) and File(Path(source)).format != "query"):
         select = table_or_query(table or sqlglot.exp.to_identifier(name).sql(dialect), dialect)
     return one_query(*warehouse.plan(dialect, select), dialect, pretty=True)
@@ -64,7 +64,7 @@ def _aggregate_remotely(
     connection: duckdb.DuckDBPyConnection, source: str, engine: str, address: str | None, settings: Settings
 ) -> duckdb.DuckDBPyRelation:
     with _connect(engine, address) as opened:
-        warehouse = Warehouse(opened, opened.open(source), name_of(source), settings)
+        warehouse = read_warehouse(opened, opened.open(source), name_of(source), settings)
         names, rows = opened.fetch(*warehouse.plan(opened.dialect, most_rows=MOST_FETCHED + 1))
     if len(rows) > MOST_FETCHED:
         raise Refusal(

@@ -1,6 +1,7 @@
 """Reads a warehouse's table as `overlift report` reads a file, and lines up the same models over it."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import sqlglot
@@ -11,12 +12,12 @@ from overlift.engine.execute import log
 from overlift.engine.graph import Graph
 from overlift.errors import Refusal
 from overlift.inputs import Source, queries
-from overlift.inputs.description import describe_reading
+from overlift.inputs.interpreting import Interpreter
 from overlift.inputs.layout import find_layout
-from overlift.inputs.loading import find_unit_metrics
 from overlift.inputs.part import TIME_ROLES, Part, drop_wrong_guesses, list_columns
 from overlift.inputs.roles import Header
 from overlift.inputs.table import Table
+from overlift.questions import settle
 from overlift.settings import Settings
 from overlift.text.output import printable
 
@@ -41,19 +42,13 @@ class Warehouse:
         self._engine, self._select, self._name = engine, select, name
         self._part = self._read_header(settings)
         self._settle_times(settings)
-        metrics = find_unit_metrics(self._ask_rows, [self._part], settings)
-        roles = frozenset(column.role for column in self._part.columns)
-        time = self._part.column("time")
-        self.source = Source(
-            name,
-            settings,
-            "unit_rows",
-            roles=roles,
-            times_are_dates=bool(time and time.holds_dates),
-            unit_metrics=metrics,
-            has_events="unit" in roles,
-        )
-        log.warning(printable(describe_reading(self._part, None, "unit" in roles, metrics) or ""))
+        self._reader = Interpreter(self._ask_rows, [self._part], Source(name, settings, "unit_rows"))
+        self._reader.source = replace(self._reader.source, has_events="unit" in self._reader.source.roles)
+        self._reader.find_arms()
+        self._reader.find_unit_metrics(flags=[])
+        if self._reader.source.has_events:
+            self._reader.doubt_events(step=1)
+        self.source = self._reader.finish()
 
     def plan(
         self, dialect: str, select: exp.Query | None = None, most_rows: int | None = None
@@ -61,7 +56,7 @@ class Warehouse:
         """The steps and the last select of the aggregation, over `select` in place of the rows that were read."""
         graph = Graph(self.source.adapter, settings=self.source.settings, source=self.source)
         texts = self._reading(dialect)
-        texts["unit_rows"] = queries.render("unit_rows", parts=[self._part], metrics=self.source.unit_metrics)
+        texts["unit_rows"] = self._reader.unit_rows()
         models = graph.plan([MODEL], built=texts)
         texts |= {name: graph[name].sql for name in models}
         kept = {name for name in models if graph[name].kind == "scratch"}
@@ -71,6 +66,7 @@ class Warehouse:
         columns = self._engine.types(self._select)
         names, types = [name for name, _ in columns], [kind for _, kind in columns]
         header = Header(self._name, names)
+        header.ignore(settings.ignore_columns)
         part = Part("0", Table(self._name, names), header, find_layout(header, settings), self._engine.dialect)
         self._part = part
         check_unit_rows(self._name, part.layout.has_unit_rows)
@@ -110,7 +106,16 @@ class Warehouse:
 
     def _ask_rows(self, template: str, **variables: Any) -> list[tuple[Any, ...]]:
         question = queries.render(template, **variables)
-        return self._engine.fetch(*_link(self._select, self._reading(self._engine.dialect), question, set()))[1]
+        texts = self._reading(self._engine.dialect)
+        if self._reader.source.unit_metrics:
+            texts["unit_rows"] = self._reader.unit_rows()
+        return self._engine.fetch(*_link(self._select, texts, question, set()))[1]
+
+
+def read_warehouse(engine: Engine, select: exp.Query, name: str, settings: Settings) -> Warehouse:
+    warehouse = settle(partial(Warehouse, engine, select, name), settings)
+    log.warning(printable(warehouse.source.reading or ""))
+    return warehouse
 
 
 def check_unit_rows(name: str, has_unit_rows: bool) -> None:

@@ -24,7 +24,8 @@ class Definition(Metric, frozen=True, omit_defaults=True):
     """How a metric was aggregated, with what else the settings said of it."""
 
     place: int | None = None
-    control: str | None = None
+    control: str | list[str] | None = None
+    no_control: bool = False
 
     @property
     def metric(self) -> Metric:
@@ -53,7 +54,12 @@ def define(metrics: dict[str, Metric], settings: Settings) -> dict[str, str]:
     places = {name: place for place, name in enumerate(settings.only_metrics or settings.metrics)}
     return {
         name: msgspec.json.encode(
-            Definition(**msgspec.structs.asdict(metric), place=places.get(name), control=settings.control)
+            Definition(
+                **msgspec.structs.asdict(metric),
+                place=places.get(name),
+                control=settings.control,
+                no_control=settings.no_control,
+            )
         ).decode()
         for name, metric in metrics.items()
     }
@@ -62,7 +68,7 @@ def define(metrics: dict[str, Metric], settings: Settings) -> dict[str, str]:
 def restore(settings: Settings, recorded: Iterable[tuple[str, str]]) -> Settings:
     """The settings that the metrics were aggregated with, under any that are given now."""
     found: dict[str, Definition] = {}
-    controls: set[str] = set()
+    controls: list[str | list[str]] = []
     for name, text in recorded:
         try:
             definition = msgspec.json.decode(text or "", type=Definition)
@@ -71,8 +77,8 @@ def restore(settings: Settings, recorded: Iterable[tuple[str, str]]) -> Settings
         first = found.setdefault(name, definition)
         if _measured(first.metric) != _measured(definition.metric):
             raise Refusal(f"The metric {name} was aggregated in two ways. Aggregate every file with one --config.")
-        if definition.control is not None:
-            controls.add(definition.control)
+        if definition.control is not None and definition.control not in controls:
+            controls.append(definition.control)
     if len(controls) > 1 and settings.control is None:
         raise Refusal("The files were aggregated with different controls. Name one with --control.")
     metrics = dict(settings.metrics)
@@ -81,13 +87,16 @@ def restore(settings: Settings, recorded: Iterable[tuple[str, str]]) -> Settings
         if given and _measured(given) not in (Metric(), _measured(definition.metric)):
             raise Refusal(f"The metric {name} was aggregated with other settings. Aggregate the rows again with these.")
         if given:
-            meaning = {"direction": given.direction, "role": given.role, "shared": given.shared}
+            meaning = {"direction": given.direction or definition.direction, "role": given.role, "shared": given.shared}
             metrics[name] = msgspec.structs.replace(definition.metric, **meaning)
         elif definition.place is not None:
             metrics[name] = definition.metric
-    return msgspec.structs.replace(settings, metrics=metrics, control=settings.control or min(controls, default=None))
+    if settings.control or settings.no_control:
+        return msgspec.structs.replace(settings, metrics=metrics)
+    no_control = any(definition.no_control for definition in found.values())
+    return msgspec.structs.replace(settings, metrics=metrics, control=next(iter(controls), None), no_control=no_control)
 
 
 def _measured(metric: Metric) -> Metric:
     """Only the settings that change what is aggregated."""
-    return msgspec.structs.replace(metric, direction="higher", role="goal", shared=False)
+    return msgspec.structs.replace(metric, direction=None, role="goal", shared=False)

@@ -1,38 +1,81 @@
-"""Says how a table was read, so that a column in the wrong role is seen at once."""
+"""Says how an input was read, so that a column in the wrong role is seen at once."""
 
+from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 
+from overlift.inputs.doubts import names
 from overlift.inputs.part import Part
-from overlift.settings import TimeKind
+from overlift.inputs.source import Source
 from overlift.text.wording import shorten
 
 MOST_NAMED = 12
+MOST_NOTES = 3
 
 
-def describe_reading(part: Part, time_kind: TimeKind | None, are_events: bool, metrics: Iterable[str]) -> str | None:
+def describe_reading(parts: list[Part], source: Source) -> str | None:
     """None for a layout that is known, and so involves no guess."""
+    part = parts[0]
     if part.layout.publisher or part.layout.is_aggregate:
         return None
-    names = part.header.names
+    header = part.header.names
     outcomes = dict.fromkeys(at for measure in part.layout.measures for at in measure.columns.values())
-    roles = [f"{role} = {shorten(names[at])}" for role, at in part.layout.columns.items()]
-    if not part.layout.has_unit_rows:
-        measured = dict.fromkeys(
-            f"{each.role} = {shorten(each.name)}" for each in part.columns if each.position in outcomes
-        )
-        rows = f"an arm's {time_kind} total" if time_kind else "an arm's total"
+    roles = [f"{role} = {shorten(header[at])}" for role, at in part.layout.columns.items()]
+    if part.layout.has_unit_rows:
+        measured = [f"values = {some(header[at] for at in outcomes)}"] if outcomes else []
+        measured += [f"the metrics are {some(source.unit_metrics)}"] * ("metric" in part.layout.columns)
     else:
-        measured = dict.fromkeys([f"values = {_some([names[at] for at in outcomes])}"] if outcomes else [])
-        if "metric" in part.layout.columns:
-            measured[f"the metrics are {_some(list(metrics))}"] = None
-        rows = "an event of its unit" if are_events else "a unit"
-    used = {*part.layout.columns.values(), *outcomes}
-    ignored = [name for at, name in enumerate(names) if name and at not in used]
-    return f"Each row is {rows}: {'; '.join([*roles, *list(measured)[:MOST_NAMED]])}." + (
-        f" Ignored: {_some(ignored)}." if ignored else ""
-    )
+        measured = [f"{each.role} = {shorten(each.name)}" for each in part.columns if each.position in outcomes]
+    lower = [name for name, metric in source.settings.metrics.items() if metric.direction == "lower"]
+    sentences = [
+        f"Each row is {row_meaning(part, source)}: {'; '.join([*roles, *list(dict.fromkeys(measured))[:MOST_NAMED]])}.",
+        f"Ignored: {some(ignored_columns(part))}." if ignored_columns(part) else "",
+        control_sentence(source),
+        f"Lower is better for {some(lower)}." if lower else "",
+        *assumptions(parts, source),
+    ]
+    return " ".join(filter(None, sentences))
 
 
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
-    return ", ".join(map(shorten, names[:MOST_NAMED])) + more
+def row_meaning(part: Part, source: Source) -> str:
+    if part.layout.has_unit_rows:
+        return "an event of its unit" if source.has_events else "a unit"
+    return f"an arm's {source.settings.time_kind} total" if source.settings.time_kind else "an arm's total"
+
+
+def ignored_columns(part: Part) -> list[str]:
+    used = {column.position for column in part.columns} | part.header.pieces
+    return [name for at, name in enumerate(part.header.names) if name and at not in used]
+
+
+def control_sentence(source: Source) -> str:
+    if not source.controls:
+        return "The arms are peers, with no control."
+    usual = some(name for name, _ in Counter(sorted(source.controls.values())).most_common())
+    lacking = source.experiments - len(source.controls)
+    return f"The control is {usual}" + (f", and {lacking:,} of the experiments have none." if lacking > 0 else ".")
+
+
+def assumptions(parts: list[Part], source: Source) -> list[str]:
+    """What was pooled, split, left out or taken for granted."""
+    part, found = parts[0], []
+    if "experiment" not in part.layout.columns and (parts[1:] or part.table.parquet[1:]):
+        found.append(
+            "All the tables are one experiment." if source.experiments == 1 else "Each file's name is its experiment."
+        )
+    for column in part.columns:
+        if column.role == "conversions" and names.has(column.name, "orders|purchases|clicks|transactions|bookings"):
+            found.append(f"Each of the {shorten(column.name)} is taken to be from a different buyer or visitor.")
+    reasons = Counter(note.reason for note in source.notes)
+    found += [f"In {shorten(note.experiment or '')}: {note.detail}" for note in source.notes[:MOST_NOTES]]
+    if source.notes[MOST_NOTES:]:
+        found.append(f"The table exclusions has all {len(source.notes):,} such notes ({some(reasons)}).")
+    if source.passed_over:
+        found.append(f"Not read: {some(Path(name).name for name in source.passed_over)}.")
+    return found
+
+
+def some(items: Iterable[str]) -> str:
+    listed = list(items)
+    more = f" and {len(listed) - MOST_NAMED:,} more" if len(listed) > MOST_NAMED else ""
+    return ", ".join(map(shorten, listed[:MOST_NAMED])) + more

@@ -7,7 +7,7 @@ from typing import Literal
 
 from overlift.errors import Refusal
 from overlift.inputs import aggregates
-from overlift.inputs.roles import FURTHER_MOMENTS, LABELS, ROLES, Header, is_amount, is_outcome, plain
+from overlift.inputs.roles import FURTHER_MOMENTS, LABELS, ROLES, Header, Unplaced, is_amount, is_outcome, plain
 from overlift.settings import Metric, Settings
 
 STATISTICS = ("conversions", "mean", "variance", "sd", "se", "total", "total_squares")
@@ -51,9 +51,13 @@ class Layout:
 
 def is_header(row: list[str], settings: Settings) -> int:
     """Zero unless the row names the arm. Otherwise a count of its roles, so that a title like "Version,3" loses."""
-    arm = [settings.columns["arm"]] if "arm" in settings.columns else ROLES["arm"]
+    arm = settings.columns["arm"].split("+") if settings.columns.get("arm") else ROLES["arm"]
+    if arm[0].startswith("@"):
+        arm = [*ROLES["units"], *ROLES["unit"]]
     names = set(map(plain, row)) - {""}
-    if len(names) < 2 or names.isdisjoint(map(plain, [*arm, UPWORTHY["experiment"], aggregates.DEFINITION])):
+    if len(names) < 2 or names.isdisjoint(
+        map(plain, [*arm, "+".join(arm), UPWORTHY["experiment"], aggregates.DEFINITION])
+    ):
         return 0
     return 1 + sum(not names.isdisjoint(map(plain, usual)) for usual in ROLES.values())
 
@@ -63,21 +67,22 @@ def find_layout(header: Header, settings: Settings) -> Layout:
         raise Refusal(f"{min(unknown)!r} is not a role. The roles are: {', '.join(ROLES)}.")
     if header.find(aggregates.DEFINITION) is not None:
         return _aggregate(header)  # Any columns that the settings name are those of the unit rows.
-    given = {role: header.require(name, f"the role {role}") for role, name in settings.columns.items()}
+    given = {role: header.require(name, f"the role {role}") for role, name in settings.columns.items() if name}
     if "arm" not in given and (layout := _published(header, given)):
         return layout
     columns = _match_roles(header, given, settings)
     if "arm" not in columns:
-        raise header.refusal("has no column for the arm. Name it with --column arm=NAME")
+        raise Unplaced(header.refusal("has no column for the arm. Name it with --column arm=NAME"), "arm")
     labels = {role: at for role, at in columns.items() if role in (*LABELS, "metric")}
     if "units" in columns:
         return Layout("arm_totals", labels, _summary_measures(header, columns, settings))
     if "unit" not in columns and (_is_complete(columns.keys() - {"conversions"}) or _wide(header, set())):
-        raise header.refusal("has means but no count of units. Name it with --column units=NAME")
+        raise Unplaced(header.refusal("has means but no count of units. Name it with --column units=NAME"), "units")
     labels |= {role: columns[role] for role in ("unit", "cluster") if role in columns}
     if "metric" in columns:
         if "unit" not in columns:
-            raise header.refusal("names a metric on each row, so it needs --column unit=NAME or units=NAME")
+            refusal = header.refusal("names a metric on each row, so it needs --column unit=NAME or units=NAME")
+            raise Unplaced(refusal, "unit")
         return Layout("unit_rows", labels, [Measure(None, {r: columns[r] for r in ["value"] if r in columns})])
     return Layout("unit_rows", labels, _unit_measures(header, set(labels.values()), given, settings))
 
@@ -115,13 +120,14 @@ def _match_roles(header: Header, given: dict[str, int], settings: Settings) -> d
     taken = set(given.values()) | {at for name in named if (at := header.find(name)) is not None}
     columns = dict(given)
     for role in ROLES:
-        found = [] if role in given else header.candidates(role, taken)
+        found = [] if role in settings.columns else header.candidates(role, taken)
         if role == "units" and found and header.plain[found[0]] != "units":
             if "unit" in columns:
                 continue  # A user's sessions or impressions are an outcome.
             if len(found) > 1:
                 names = " and ".join(header.names[at] for at in found)
-                raise header.refusal(f"has {names}. Say which counts the units, with --column units=NAME")
+                refusal = header.refusal(f"has {names}. Say which counts the units, with --column units=NAME")
+                raise Unplaced(refusal, "units", found)
         if found:
             columns[role] = found[0]
             taken.add(found[0])
@@ -168,10 +174,14 @@ def _summary_measures(header: Header, columns: dict[str, int], settings: Setting
         if _is_complete(roles.keys())
     ]
     if not measures:
-        raise header.refusal(
+        refusal = header.refusal(
             "counts units but has no outcome. It needs conversions; or mean with variance, sd or se; "
             "or total with total_squares. Name them with --column ROLE=NAME"
         )
+        raise Unplaced(refusal, "conversions", [columns["units"]])
+    for measure in measures:
+        if counted := settings.metrics.get(measure.name or "", Metric()).units:
+            measure.columns["units"] = header.require(counted, f"the units of {measure.name}")
     return measures
 
 
@@ -186,7 +196,7 @@ def _wide(header: Header, taken: set[int]) -> dict[str, dict[str, int]]:
         words = re.sub(r"[\W_]+", "_", name.lower()).strip("_")
         match = re.fullmatch(rf"(?P<metric>.+?)_(?P<statistic>{statistic})", words)
         match = match or re.fullmatch(rf"(?P<statistic>{statistic})_(?P<metric>.+)", words)
-        if match and at not in taken:
+        if match and at not in taken | header.ignored:
             found.setdefault(match["metric"], {})[roles[match["statistic"]]] = at
     return {name: columns for name, columns in found.items() if _is_complete(columns.keys())}
 
@@ -201,7 +211,8 @@ def _unit_measures(header: Header, taken: set[int], given: dict[str, int], setti
         measures.append(Measure(name, found))
     if settings.only_metrics or outcomes:
         return measures
-    taken = taken | {at for measure in measures for at in measure.columns.values()}
+    taken = taken | header.ignored | header.pieces | header.derived.keys()
+    taken |= {at for measure in measures for at in measure.columns.values()}
     return measures + [
         Measure(name, {"value": header.require(name, "a metric")}, is_guess=True)
         for at, name in sorted(enumerate(header.names), key=lambda column: column[1])

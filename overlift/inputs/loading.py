@@ -1,9 +1,9 @@
-"""From what the user named to `summary_rows` or `unit_rows`, and the Source that describes them."""
+"""From what the user named to typed tables, and from those to a Source."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -11,41 +11,130 @@ import msgspec
 
 from overlift.engine.database import Database
 from overlift.errors import Refusal
-from overlift.inputs import aggregates, layout, limits, published, queries
-from overlift.inputs.description import describe_reading
+from overlift.inputs import layout, published, queries
+from overlift.inputs.doubts import columns, roles, sample
 from overlift.inputs.files import File, PassedOver, find_files, is_path, source_name
-from overlift.inputs.part import Part, read_part
+from overlift.inputs.interpreting import interpret
+from overlift.inputs.part import Part, drop_wrong_guesses, read_cells, read_header, type_cells
 from overlift.inputs.readers import read_files, read_frame, refusing
-from overlift.inputs.repeats import has_events
-from overlift.inputs.roles import FURTHER_MOMENTS, is_outcome
+from overlift.inputs.roles import ROLES, Header, Unplaced
 from overlift.inputs.source import Source
-from overlift.inputs.time_kind import infer_time_kind
-from overlift.settings import Metric, Settings, TimeKind
+from overlift.inputs.table import Table
+from overlift.questions import ask, settle
+from overlift.settings import Settings
 
 
 def load(database: Database, sources: Sequence[Any], settings: Settings, workspace: Path) -> Source:
-    connection = database.connection
+    """Raises OpenQuestions if the input can be read in two ways."""
     if any(_is_named(each, "demo") for each in sources):
         if sources[1:]:
             raise Refusal("The demo is simulated, so it can't be mixed with other sources. Name it alone.")
         return _load_demo(database, settings, workspace)
     passed_over: PassedOver = {}
     files = _files([each for each in sources if is_path(each)], passed_over)
-    frames = [each for each in sources if not is_path(each)]
-    framed = [read_frame(frame, f"dataframe{at + 1 if at else ''}") for at, frame in enumerate(frames)]
-    digests = _digests(files) | {table.name: digest for table, digest in framed}
-    tables = read_files(connection, files, settings.encoding, partial(layout.is_header, settings=settings), passed_over)
-    parts = []
-    for number, table in enumerate(chain(tables, (table for table, _ in framed))):
+    digests = _digests(files)
+    attempts = count()
+
+    def read(settings: Settings) -> Source:
+        if next(attempts):
+            _forget(database, "")
+        frames = [each for each in sources if not is_path(each)]
+        framed = [read_frame(frame, f"dataframe{at + 1 if at else ''}") for at, frame in enumerate(frames)]
+        is_header = partial(layout.is_header, settings=settings)
+        tables = read_files(database.connection, files, settings.encoding, is_header, passed_over)
+        reader = _Reader(database, settings, files, source_name(sources))
+        for table in chain(tables, (table for table, _ in framed)):
+            reader.add(table)
+        reader.check_named_columns()
+        hashed = digests | {table.name: digest for table, digest in framed}
+        _check_copies(reader.parts[0], files, hashed)
+        inputs = [(Path(name).name, digest) for name, digest in hashed.items()]
+        source = Source(reader.name, settings, reader.parts[0].layout.shape, inputs, passed_over=passed_over)
+        return interpret(database, reader.parts, reader.evidence[0], source)
+
+    source = settle(read, settings)
+    if not source.unit_metrics:
+        _forget(database, "cells_")
+    return source
+
+
+class _Reader:
+    """Types one table after another. The first with each header stands for all that share it."""
+
+    def __init__(self, database: Database, settings: Settings, files: list[File], name: str) -> None:
+        self.database, self.settings, self.files, self.name = database, settings, files, name
+        self.run = partial(queries.run, database)
+        self.parts: list[Part] = []
+        self.evidence: list[columns.Evidence] = []
+        self.attributes: list[str] = []
+
+    def add(self, table: Table) -> None:
         with refusing(table.name):
-            parts.append(part := read_part(database, str(number), table, settings))
-        _check_alike(parts[0], part)
+            part = self._open(table)
+            self._doubt(part)
+            part.attributes = {
+                part.header.names[at]: at for at in part.spare if part.header.names[at] in self.attributes
+            }
+            type_cells(self.database, part, self.settings)
+        self.parts.append(part)
+        _check_alike(self.parts[0], part)
         if not part.layout.has_unit_rows:
-            queries.run(database, "summary_rows", part=part)
-    _check_copies(parts[0], files, digests)
-    inputs = [(Path(name).name, digest) for name, digest in digests.items()]
-    source = Source(source_name(sources), settings, parts[0].layout.shape, inputs, passed_over=passed_over)
-    return _describe(database, parts, source)
+            self.run("summary_rows", part=part)
+
+    def _open(self, table: Table) -> Part:
+        header = read_header(table, self.settings)
+        part = Part(str(len(self.parts)), table, header, layout.Layout("unit_rows", {}))
+        part.experiment = self.name if self.settings.columns.get("experiment") == "" else None
+        try:
+            part.layout = layout.find_layout(header, self._settings_for(header, table))
+            read_cells(self.database, part)
+            drop_wrong_guesses(self.run, part)
+        except Unplaced as missing:
+            if not part.positions:
+                read_cells(self.database, part)
+            cells = {at: each for at, each in sample.take(self.run, part).items() if at in part.spare}
+            ask(roles.unplaced_role(missing, cells, table, self.files))
+            raise
+        return part
+
+    def _settings_for(self, header: Header, table: Table) -> Settings:
+        """Among several tables, one that lacks a named column may give that role one of its usual names."""
+        if not (self.files[1:] or table.is_one_of_sheets):
+            return self.settings
+        roles = self.settings.columns
+        lacking = {role for role, name in roles.items() if name and header.find(name) is None}
+        usual = {role for role in lacking & ROLES.keys() if header.candidates(role, set())}
+        return msgspec.structs.replace(
+            self.settings, columns={role: roles[role] for role in roles if role not in usual}
+        )
+
+    def check_named_columns(self) -> None:
+        for role, name in self.settings.columns.items():
+            if name and not any(each.layout.is_aggregate or each.header.find(name) is not None for each in self.parts):
+                self.parts[0].header.require(name, f"the role {role}")
+
+    def _doubt(self, part: Part) -> None:
+        if twin := next((each.part for each in self.evidence if each.part.header.names == part.header.names), None):
+            no_metrics = {*twin.spare} - {at for each in twin.layout.measures for at in each.columns.values()}
+            kept = [
+                each for each in part.layout.measures if not (each.is_guess and each.columns["value"] in no_metrics)
+            ]
+            part.layout.measures = kept
+            return
+        self.evidence.append(evidence := columns.Evidence(self.run, part, self.settings))
+        if part.layout.has_unit_rows:
+            columns.drop_dates_and_ids(evidence)
+            for doubt in columns.OF_UNIT_ROWS:
+                ask(doubt(evidence))
+            self.attributes = self.attributes if self.parts else columns.attributes(evidence)
+        elif part.layout.shape == "arm_totals" and not part.layout.publisher:
+            for doubt in columns.OF_ARM_TOTALS:
+                ask(doubt(evidence))
+
+
+def _forget(database: Database, prefix: str) -> None:
+    for (statement,) in queries.run(database, "forget", prefix=prefix):
+        database.execute(statement)
 
 
 def _is_named(source: Any, name: str) -> bool:
@@ -113,70 +202,3 @@ def _check_copies(part: Part, files: list[File], digests: dict[str, str]) -> Non
     for name, digest in digests.items():
         if (first := seen.setdefault((places.get(name), digest), name)) != name:
             raise Refusal(f"{first} and {name} are the same file. Remove one, or its rows count twice.")
-
-
-def _describe(database: Database, parts: list[Part], source: Source) -> Source:
-    settings, publishers = source.settings, {part.layout.publisher for part in parts}
-    roles = frozenset(column.role for part in parts for column in part.columns)
-    dated = {column.holds_dates for part in parts if (column := part.column("time"))}
-    if len(dated) > 1:
-        raise Refusal("Some files give times as dates and others as numbers. Write them all one way.")
-    unit_metrics = {}
-    if parts[0].layout.has_unit_rows:
-        unit_metrics = find_unit_metrics(partial(queries.run, database), parts, settings)
-        queries.run(database, "unit_rows", parts=parts, metrics=unit_metrics)
-        time_kind: TimeKind | None = "cohort"
-    elif parts[0].layout.is_aggregate:
-        settings = aggregates.restore(settings, queries.run(database, "definitions"))
-        time_kind = "cohort"
-    else:
-        _check_summary_settings(settings, roles)
-        time_kind = (settings.time_kind or infer_time_kind(database, parts)) if dated else None
-    if time_kind == "cumulative" and any(column.holds_weekdays for part in parts for column in part.columns):
-        raise Refusal("Weekdays don't show which snapshot is the last. Write dates, or number the days.")
-    if settings.bad_windows and "started" not in roles and True not in dated:
-        raise Refusal("bad_windows needs each experiment's date. Name its column with --column started=NAME.")
-    are_events = "unit" in roles and has_events(database)
-    windows = settings.bad_windows + [published.UPWORTHY_BAD_WINDOW] * ("upworthy" in publishers)
-    return replace(
-        source,
-        settings=msgspec.structs.replace(settings, time_kind=time_kind if dated else None, bad_windows=windows),
-        attribution=" ".join(published.CREDITS[name] for name in sorted(filter(None, publishers))) or None,
-        roles=roles,
-        times_are_dates=True in dated,
-        unit_metrics=unit_metrics,
-        has_events=are_events,
-        has_armless_rows=are_events and "time" in roles and queries.run(database, "armless")[0][0],
-        reading=describe_reading(parts[0], time_kind, are_events, unit_metrics),
-    )
-
-
-def find_unit_metrics(run: queries.Run, parts: list[Part], settings: Settings) -> dict[str, Metric]:
-    names = [measure.name for measure in parts[0].layout.measures if measure.name]
-    if not names:
-        events = [name for (name,) in run("event_names", parts=parts)]
-        if not 0 < len(events) <= limits.METRICS:
-            raise Refusal(f"{parts[0].table.name} must name from 1 to {limits.METRICS} metrics.")
-        helpers = {event for metric in settings.metrics.values() for event in metric.companions.values()}
-        names = (
-            settings.only_metrics or [*settings.metrics, *sorted(set(filter(is_outcome, events)) - helpers)] or events
-        )
-        for name in names:
-            metric = settings.metrics.get(name, Metric())
-            if absent := {metric.column or name, *metric.companions.values()} - set(events):
-                raise Refusal(
-                    f"The input has no metric named {min(absent)!r}. It has: {', '.join(events)}. "
-                    "For a column of amounts, use --column value=NAME."
-                )
-    return {name: settings.metrics.get(name, Metric()) for name in names}
-
-
-def _check_summary_settings(settings: Settings, roles: frozenset[str]) -> None:
-    if not roles.isdisjoint(FURTHER_MOMENTS):
-        return  # The rows were aggregated with these settings.
-    for name, metric in settings.metrics.items():
-        if metric != Metric(metric.direction, metric.role, metric.shared):
-            raise Refusal(
-                f"The settings of the metric {name} need unit rows, but the input has a row for each arm. "
-                "Keep only its direction, role and shared."
-            )

@@ -1,7 +1,7 @@
 """Turns one table's cells into typed values, and refuses the first that is bad."""
 
 from dataclasses import dataclass, field
-from functools import partial
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -9,13 +9,14 @@ import msgspec
 from overlift.engine.database import Database
 from overlift.errors import Refusal
 from overlift.inputs import aggregates, limits, queries
-from overlift.inputs.layout import Layout, find_layout
-from overlift.inputs.roles import TEXT_LABELS, Header
+from overlift.inputs.layout import Layout
+from overlift.inputs.roles import TEXT_LABELS, Header, Unplaced
 from overlift.inputs.table import Table
 from overlift.settings import Settings
 
 TEXT_ROLES = (*TEXT_LABELS, "metric", "unit", "cluster", "bad_value", aggregates.DEFINITION)
 TIME_ROLES = ("time", "started")
+SPARE_COLUMNS = 30  # So many columns with no role are looked at, in case they should have one.
 COUNT_ROLES = ("units", "conversions", "untriggered_units", *aggregates.COUNTS)
 
 
@@ -78,28 +79,57 @@ class Part:
     decimal_mark: str = "."
     date_format: str | None = None
     columns: list[Column] = field(default_factory=list)
+    experiment: str | None = None  # The name of the one experiment that all tables are, if they are.
+    positions: list[int] = field(default_factory=list)  # The columns of raw_NAME.
+    attributes: dict[str, int] = field(default_factory=dict)  # Those with no role that typed_NAME keeps.
+
+    @property
+    def spare(self) -> list[int]:
+        """The columns of raw_NAME that play no role."""
+        used = {column.position for column in list_columns(self, {})} | self.header.pieces
+        return [at for at in self.positions if at not in used]
 
     def column(self, field: str) -> Column | None:
         return next((column for column in self.columns if column.field == field), None)
 
 
-def read_part(database: Database, name: str, table: Table, settings: Settings) -> Part:
+def read_header(table: Table, settings: Settings) -> Header:
     if len(table.header) > limits.COLUMNS:
         raise Refusal(f"{table.name} has {len(table.header):,} columns; the limit is {limits.COLUMNS:,}.")
     header = Header(table.name, table.header)
-    part = Part(name, table, header, find_layout(header, settings))
-    if part.layout.is_aggregate:  # These two describe the unit rows that it was made from.
-        settings = msgspec.structs.replace(settings, decimal_mark=None, date_format=None)
-    positions = sorted({column.position for column in list_columns(part, {})})
+    if header.find(aggregates.DEFINITION) is None:  # Otherwise the settings describe the rows that it was made from.
+        header.ignore(settings.ignore_columns)
+        header.derive(settings.columns.values())
+    if not table.sheet and any("@sheet" in pieces for pieces in header.derived.values()):
+        raise Refusal(f"{table.name} is not a workbook, so it has no @sheet. Use @file or @folder.")
+    return header
+
+
+def read_cells(database: Database, part: Part) -> None:
+    """Makes raw_NAME, with the columns that have a role and the first few that have none."""
+    header, table = part.header, part.table
+    needed = {column.position for column in list_columns(part, {})} | header.pieces
+    is_known = part.layout.publisher or part.layout.is_aggregate
+    others = [at for at, name in enumerate(header.names) if name and header.names.count(name) == 1 and not is_known]
+    others = [at for at in others if at not in needed | header.ignored][:SPARE_COLUMNS]
+    part.positions = sorted({*needed, *others, *header.derived})
+    if not part.positions:
+        raise header.refusal("has no column that can be read")
     if table.stream:
         database.connection.register("stream", database.connection.from_arrow(table.stream.__arrow_c_stream__()))
-        queries.run(database, "cells", part=part, positions=positions)
+        queries.run(database, "cells", part=part)
     if table.refusal:
         raise table.refusal
-    queries.run(database, "raw", part=part, positions=positions)
-    raw = database.connection.view(f"raw_{name}")
+    filled = sorted(needed - header.derived.keys()) or others
+    queries.run(database, "raw", part=part, needed=filled, working_folder=f"{Path.cwd()}/")
+
+
+def type_cells(database: Database, part: Part, settings: Settings) -> None:
+    """Makes typed_NAME."""
+    if part.layout.is_aggregate:  # These two describe the unit rows that it was made from.
+        settings = msgspec.structs.replace(settings, decimal_mark=None, date_format=None)
+    raw = database.connection.view(f"raw_{part.name}")
     types = dict(zip(raw.columns, map(str, raw.types), strict=True))
-    drop_wrong_guesses(partial(queries.run, database), part)
     part.columns = list_columns(part, types)
     _find_odd_text(database, part)
     _settle_spellings(database, part, settings)
@@ -108,7 +138,6 @@ def read_part(database: Database, name: str, table: Table, settings: Settings) -
     for file, row, column, value, rule in queries.run(database, "first_fault", part=part):
         shown = repr(value[:80].strip()) if value and value.strip() else "an empty cell"
         raise Refusal(f"{file}, row {row}, column {column}: {shown} {rule}.")
-    return part
 
 
 def list_columns(part: Part, types: dict[str, str]) -> list[Column]:
@@ -128,9 +157,8 @@ def drop_wrong_guesses(run: queries.Run, part: Part) -> None:
             is_numeric |= run("numeric", part=part, positions=unseen, rows=rows)
     measures[:] = [each for each in measures if not each.is_guess or is_numeric.get(each.columns["value"])]
     if not measures:
-        raise part.header.refusal(
-            "has no rows, or no column of numbers to use as a metric. Name one with --metric NAME"
-        )
+        problem = "has no rows, or no column of numbers to use as a metric. Name one with --metric NAME"
+        raise Unplaced(part.header.refusal(problem), "metric")
     if len(measures) > limits.METRICS:
         raise Refusal(f"{part.table.name} has {len(measures):,} metrics; the limit is {limits.METRICS}.")
 

@@ -9,13 +9,11 @@ SLICE_ROWS = 2**24  # Their hashes take 128 MB.
 MOST_SLICES = 16  # Each is a scan. Past this, grouping costs less than finding out.
 
 
-def has_events(database: Database) -> bool:
+def has_repeated_ids(database: Database, rows: int) -> bool:
     """False only if every row is surely a unit. True is always safe, so hashes that collide do no harm."""
-    ((rows, with_id),) = queries.run(database, "id_counts")
     slices = -(-rows // SLICE_ROWS)
-    if with_id < rows or slices > MOST_SLICES:
-        return True
-    return any(_repeats(database, queries.render("id_hashes", slices=slices, slice=at)) for at in range(slices))
+    selects = (queries.render("evidence/id_hashes", slices=slices, slice=at) for at in range(slices))
+    return slices > MOST_SLICES or any(_repeats(database, select) for select in selects)
 
 
 def _repeats(database: Database, select: str) -> bool:

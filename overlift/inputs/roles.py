@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 
 from overlift.errors import Refusal
 from overlift.inputs import queries
@@ -49,11 +50,16 @@ TEXT_LABELS = ("experiment", "arm", "segment", "kind", "split", "headline", "ima
 LABELS = (*TEXT_LABELS, "is_control", "planned_share", "started", "time")
 
 
+PLACES = ("@file", "@folder", "@sheet")
+
+_EXPOSURES = re.compile(
+    r"(?i)\W?(exposures?|exposed|assignment|assigned|enrol+(ed|ment)|feature[_ ]flag[_ ]called"
+    r"|(experiment|ab[_ ]test|test|variant)[_ ](viewed|impression|exposure|exposed|started|assigned|assignment))"
+)
 _NOT_OUTCOMES = re.compile(
-    r"|(?i:id|index|unnamed.*|.*[_ ]id|pre[_ ].*|.*[_ ]pre)|.*[a-z](I[dD]|Version)"
-    r"|(?i:age|gender|zip|zip[_ ]?code|post(al)?[_ ]?code|year|month|weekday|hour|lat(itude)?|lon(gitude)?)"
-    r"|(?i:(.*[_ ])?version)"
-    r"|(?i:exposure|exposed|assignment|experiment[_ ](viewed|impression|exposure|started))"
+    r"|(?i:id|index|unnamed.*|.*[\W_]id|pre[_ ].*|.*[_ ]pre|_*index_level_\d+_*)|.*[a-z](I[dD]|Version)"
+    r"|(?i:gender|zip|zip[_ ]?code|post(al)?[_ ]?code|year|month|weekday|hour|lat(itude)?|lon(gitude)?)"
+    r"|(?i:(.*[_ ])?(version|date|timestamp)|(.*[_ ])?(age|tenure)([_ ].*)?)"
 )
 _AMOUNTS = re.compile(
     r"(?i)(.*[_ ])?(revenue|spend|amount|price|profit|gmv|cost|value|duration)([_ ](usd|eur|gbp|total))?"
@@ -62,7 +68,11 @@ _AMOUNTS = re.compile(
 
 def is_outcome(name: str) -> bool:
     """Whether a column or event that nobody named should be taken for a metric."""
-    return not _NOT_OUTCOMES.fullmatch(name)
+    return not _NOT_OUTCOMES.fullmatch(name) and not is_exposure(name)
+
+
+def is_exposure(event: str) -> bool:
+    return bool(_EXPOSURES.fullmatch(event))
 
 
 def is_amount(name: str) -> bool:
@@ -70,9 +80,23 @@ def is_amount(name: str) -> bool:
     return bool(_AMOUNTS.fullmatch(name))
 
 
+def tidy(name: str) -> str:
+    """A name from the settings, as `tidy_text` would read it from a cell."""
+    narrowed = re.sub("[\uff01-\uff5e\u3000]", lambda wide: unicodedata.normalize("NFKC", wide[0]), name)
+    return unicodedata.normalize("NFC", narrowed).strip()
+
+
 def plain(name: str) -> str:
     """A column's name without its letter case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+class Unplaced(Refusal):
+    """No column is known to play a role that the table needs. `choices` are the columns that might, if known."""
+
+    def __init__(self, refusal: Refusal, role: str, choices: Sequence[int] = ()) -> None:
+        super().__init__(*refusal.args)
+        self.role, self.choices = role, choices
 
 
 class Header:
@@ -82,6 +106,26 @@ class Header:
         self.table = table
         self.names = [unicodedata.normalize("NFC", name).strip() for name in names]
         self.plain = [plain(name) for name in names]
+        self.ignored: set[int] = set()
+        # The columns that are made from others, or from where the table lies: positions, or one of PLACES.
+        self.derived: dict[int, list[int | str]] = {}
+
+    def ignore(self, names: Iterable[str]) -> None:
+        self.ignored = {at for name in names for at, each in enumerate(self.names) if each == name}
+        self.ignored |= {at for name in names if name not in self.names and (at := self.find(name)) is not None}
+
+    def derive(self, names: Iterable[str]) -> None:
+        """Add a column for each name such as @folder or country+device."""
+        for name in names:
+            if name not in self.names and (name in PLACES or "+" in name):
+                pieces = [each if each in PLACES else self.require(each, name) for each in name.split("+")]
+                self.derived[len(self.names)] = pieces
+                self.names.append(name)
+                self.plain.append("")
+
+    @property
+    def pieces(self) -> set[int]:
+        return {piece for pieces in self.derived.values() for piece in pieces if isinstance(piece, int)}
 
     def find(self, name: str) -> int | None:
         exact = [at for at, each in enumerate(self.names) if each == name]
@@ -97,8 +141,8 @@ class Header:
 
     def candidates(self, role: str, taken: set[int]) -> list[int]:
         present = [self.find(name) for name in ROLES[role] if plain(name) in self.plain]
-        return [at for at in dict.fromkeys(present) if at is not None and at not in taken]
+        return [at for at in dict.fromkeys(present) if at is not None and at not in taken | self.ignored]
 
     def refusal(self, problem: str) -> Refusal:
-        shown = ", ".join(name[:40] for name in self.names[:40] if name)
+        shown = ", ".join(name[:40] for at, name in enumerate(self.names[:40]) if name and at not in self.derived)
         return Refusal(f"{self.table} {problem}. Its columns are: {shown}.")

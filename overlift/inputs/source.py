@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from overlift.inputs import aggregates, limits
+from overlift.inputs.changes import Note
 from overlift.settings import Metric, Settings
 
 
@@ -25,8 +26,16 @@ class Source:
     has_armless_rows: bool = True
     # The name of each file or sheet that was not read, and why not.
     passed_over: dict[str, str] = field(default_factory=dict)
-    # Which column took which role, in words.
+    # The columns that `unit_rows` has as attribute_0, attribute_1 and so on.
+    attributes: list[str] = field(default_factory=list)
+    # How many experiments the input names, and the control of each that has one.
+    experiments: int = 0
+    controls: dict[str, str] = field(default_factory=dict)
+    # What reading left out or decided.
+    notes: list[Note] = field(default_factory=list)
+    # Which column took which role, in a few sentences; and the whole reading, as a settings file.
     reading: str | None = None
+    inspection: str | None = None
 
     limits = limits
 

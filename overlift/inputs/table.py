@@ -21,6 +21,11 @@ class Table:
     refusal: Refusal | None = None
     # Comma-separated files and typed formats write 1.234 for a little over one.
     expects_decimal_point: bool = True
+
+    @property
+    def is_one_of_sheets(self) -> bool:
+        return self.name.endswith(f":{self.sheet}")
+
     # Where a column can mix text with stored numbers, a stored 1.234 is "1.234 ", and the same as text never ends
     # in a space. So the number is not taken for thousands beside the text "2,5".
     marks_numbers: bool = False

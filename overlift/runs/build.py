@@ -67,6 +67,7 @@ def _describe(source: Source) -> Row:
         "is_simulated": source.is_simulated,
         "attribution": source.attribution,
         "reading": source.reading,
+        "inspection": source.inspection,
         "settings": msgspec.json.encode(source.settings).decode(),
         "inputs": json.dumps([{"name": name, "sha256": digest} for name, digest in sorted(source.inputs)]),
         "versions": json.dumps({"overlift": overlift.__version__} | libraries),

@@ -1,9 +1,10 @@
--- Which metrics do long event rows name?
--- One row per name.
+-- Which metrics do long event rows name, and has any row of each an amount?
+-- One row per table and name.
 {% for part in parts %}
-select distinct metric from typed_{{ part.name }}
+select metric, {{ 'count(value_0)' if part.column('value_0') else 0 }} as amounts from typed_{{ part.name }}
 where metric is not null
-{{ 'union' if not loop.last }}
+group by metric
+{{ 'union all' if not loop.last }}
 {% endfor %}
 order by metric
-limit {{ limits.METRICS + 1 }}
+limit {{ (limits.METRICS + 1) * parts | length }}

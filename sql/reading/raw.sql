@@ -5,7 +5,7 @@ create view raw_{{ part.name }} as
 with placed as (
 {% if table.parquet %}
     select
-{% for at in positions %}
+{% for at in part.positions if at not in part.header.derived %}
         {{ table.header[at] | identifier }} as c{{ at }},
 {% endfor %}
         -- A constant lets DuckDB work out the experiment's name once.
@@ -24,14 +24,28 @@ with placed as (
     from cells_{{ part.name }}
     -- Spreadsheets leave rows of bare separators.
     where
-{% for at in positions %}
+{% for at in needed %}
         trim(cast(c{{ at }} as varchar)) != '' {{ 'or' if not loop.last }}
 {% endfor %}
 {% endif %}
 )
 
 select
-{% if 'experiment' not in part.layout.columns %}
+{% set places = {
+    '@file': "regexp_replace(parse_filename(file), '(?i)\\.\\w+(\\.gz)?(:.*)?$', '')",
+    '@folder': "parse_path(%s || file)[-2]" % working_folder | literal,
+    '@sheet': table.sheet | literal,
+} %}
+{% for at, pieces in part.header.derived.items() %}
+    concat_ws(
+{% for piece in pieces %}
+        {{ "' / '," if loop.first }} {{ places.get(piece) or 'trim(cast(c%d as varchar))' % piece }}{{ ',' if not loop.last }}
+{% endfor %}
+    ) as c{{ at }},
+{% endfor %}
+{% if 'experiment' not in part.layout.columns and part.experiment %}
+    {{ part.experiment | literal }} as experiment,
+{% elif 'experiment' not in part.layout.columns %}
     -- A file is one experiment, unless it is a numbered shard.
     regexp_replace(
         regexp_replace(file, '(?i)[/\\](part|data|chunk|shard)[-_.]?\d[^/\\]*$', ''),

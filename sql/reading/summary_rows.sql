@@ -50,4 +50,3 @@ from typed_{{ part.name }};
 {% endfor %}
 
 drop table typed_{{ part.name }};
-drop table if exists cells_{{ part.name }};

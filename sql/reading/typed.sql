@@ -36,6 +36,9 @@ select
 {% for column in part.columns if column.field != 'experiment' %}
     {{ column.field | identifier }},
 {% endfor %}
+{% for at in part.attributes.values() %}
+    c{{ at }},
+{% endfor %}
     case
 {% for column in part.columns %}
         {{ rules(part, column, spelling) }}

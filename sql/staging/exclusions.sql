@@ -73,4 +73,6 @@ union all
 select experiment, reason, cast(row_count as bigint) as row_count, format('Arms: {}.', arms) as detail
 from {{ ref('screened_experiments') }}
 where reason is not null
+union all
+select experiment, reason, cast(row_count as bigint) as row_count, detail from {{ ref('reader_notes') }}
 order by experiment, reason, detail

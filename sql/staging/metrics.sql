@@ -36,8 +36,6 @@ select
             list_position(['goal', 'driver', 'guardrail', 'data_quality'], coalesce(declared.role, 'goal')),
             list_position(cast({{ settings.only_metrics | literal }} as varchar[]), metric),
             place,
-            lower(metric) not like 'conver%',
-            not regexp_matches(metric, '(?i)conver|purchas|order|revenue|spend|sale|sign.?up|click'),
             metric
     ) as integer) as position
 from {{ ref('recorded_metrics') }}

@@ -12,7 +12,8 @@ WHOLE = "metric, arm, units, mean"
 def test_the_reading_names_each_role_and_what_was_ignored(stage):
     staged = stage("distinct_id,condition,version,age,bought\n1,a,4.1,30,1\n2,b,4.2,41,0\n")
     assert staged.source.reading == (
-        "Each row is a unit: arm = condition; unit = distinct_id; values = bought. Ignored: version, age."
+        "Each row is a unit: arm = condition; unit = distinct_id; values = bought. Ignored: version, age. "
+        "The control is a."
     )
 
 
@@ -102,11 +103,6 @@ def test_rises_in_different_experiments_do_not_make_counts_cumulative(stage):
     ("export", "settings", "message"),
     [
         ("arm,users,conversions,revenue\na,9,1,4\nb,9,2,5\n", {"only_metrics": ["revenue"]}, "revenue_sd"),
-        (
-            "arm,segment,users,conversions\n" + "".join(f"{arm},Both,10,3\n{arm},x,6,2\n{arm},y,4,1\n" for arm in "ab"),
-            {},
-            "'Both' looks like the total",
-        ),
         ("arm,as_of,users,conversions\na,Sun,9,1\nb,Sun,9,2\n", {}, "Weekdays"),
         (
             "arm,users,conversions\na,9,1\nb,9,2\n",

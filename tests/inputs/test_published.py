@@ -59,7 +59,7 @@ def test_asos(stage, shared):
 
 def test_hillstrom(stage, shared):
     metrics = ["visit", "conversion", "spend"]
-    staged = stage(shared / "data" / "hillstrom", columns={"arm": "segment"}, only_metrics=metrics)
+    staged = stage(shared / "data" / "hillstrom", columns={"arm": "segment"}, only_metrics=metrics, no_control=True)
     conversion, spend, visit = (staged("cells", "units, mean, variance")[at : at + 3] for at in (0, 3, 6))
     assert [units for units, _, _ in spend] == [21_307, 21_306, 21_387]
     assert [units * mean for units, mean, _ in visit + conversion] == approx([3894, 2262, 3238, 267, 122, 189])

@@ -70,7 +70,7 @@ def test_settings_settle_what_the_file_cannot(stage):
         (COUNTS + "e,a,10,#DIV/0!\n", "'#DIV/0!' is not a number"),
         (COUNTS + "e,a,10,\n", "column conversions: an empty cell"),
         (COUNTS + "e,,10,1\n", "column arm: an empty cell"),
-        (COUNTS + "e,a,10,1\ne,Total,10,1\n", "row 3, column arm: 'Total' marks a row of totals"),
+        (COUNTS + "e,a,10,1\ne,Total,10,1\n", "In e, 'Total' marks a row of totals"),
         (COUNTS + "e,a,1,000,1\n", "row 2: .* does not have the header's 4 fields"),
         ('arm,units,conversions,note\na,9,1,"oops\nb,9,1,x\nc,9,1,y\n', "before 'oops' is never closed"),
         (CLEAN.replace("1234.5", "inf"), "'inf' is past the limit"),

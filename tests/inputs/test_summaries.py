@@ -65,7 +65,7 @@ def test_metrics_take_their_settings_and_goals_lead(stage):
     ("rows", "settings", "controls"),
     [
         (["challenger,", "Control,"], {}, ["Control"]),
-        (["a,", "b,"], {}, []),
+        (["blue,", "red,"], {"no_control": True}, []),
         (["control,no", "old,yes"], {}, ["old"]),
         (["control,", "it's old,"], {"control": "it's old"}, ["it's old"]),
     ],
@@ -149,7 +149,6 @@ def test_the_kind_of_time_is_inferred_only_when_plain(stage):
         (COUNTS + "e,a,9,1\ne,b,9,1\n", {"metrics": {"conversion": {"cap": 0.99}}}, "need unit rows"),
         (COUNTS + "".join(f"e,{arm},9,1\n" for arm in range(501)), {}, "501 arms; the limit is 500"),
         ("arm,is_control,n,clicks\na,1,9,1\nb,1,9,1\n", {}, "several controls: a, b"),
-        ("arm,segment,n,clicks\na,All,9,1\na,phone,4,1\nb,All,9,1\n", {}, "'All' looks like the total"),
         (over_time(("a", 1, 50), ("b", 1, 50), ("a", "", 50)), {}, "row 4: the time is empty"),
         ("arm,headcount,wins\na,100,5\nb,100,7\n", {}, "no column counts its units"),
     ],
@@ -162,4 +161,4 @@ def test_unsound_rows_are_refused(stage, text, settings, message):
 
 def test_a_misspelled_experiment_does_not_lose_its_arm(stage):
     with pytest.raises(Refusal, match="'Shop' has one arm, and differs from 'shop'"):
-        stage("experiment,arm,users,conversions\nShop,a,9,1\nshop,b,9,2\nshop,c,9,3\n")("cells")
+        stage("experiment,arm,users,conversions\nShop,a,9,1\nshop,b,9,2\nshop,c,9,3\n", no_control=True)("cells")

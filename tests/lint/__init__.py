@@ -2,6 +2,7 @@
 
 from overlift.engine.templates import identifier, literal
 from overlift.inputs import limits
+from overlift.inputs.changes import Changes
 from overlift.inputs.layout import Layout, Measure
 from overlift.inputs.part import Part, list_columns
 from overlift.inputs.roles import Header
@@ -16,6 +17,13 @@ part = Part("0", Table("export.csv", names), Header("export.csv", names), layout
 part.columns = columns = list_columns(part, {})
 parts, column, positions = [part], columns[0], [0, 1]
 metrics = {"orders": Metric()}
+part.positions = needed = numbers = positions
+changes = Changes({("e", "B"): "b"}, [("e", None, "e 1"), ("e", 9, "e 2")])
+relations = {"summary_rows": {"units", "time"}, "typed_0": {"unit"}}
+arms = segments = [("e", "b")]
+attributes = exposures = with_amounts = ["x"]
+name, label, prefix, file, working_folder = "controls", "arm", "cells_", "export.csv", "/"
+by, at, step, starts, by_file, by_day = None, 0, 2, [1, 9], True, True
 rows = most_rows = slices = 2
 slice = 0
 

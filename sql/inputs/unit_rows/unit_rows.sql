@@ -5,6 +5,8 @@
 --
 -- unit: its id, as text or as a whole number
 -- cluster: the larger group that it was randomised with
+-- is_exposure: whether it is an event whose name marks the unit's exposure
+-- attribute_0: the first of `source.attributes`, which are columns of text with no role and few values
 -- value_0: the first metric's value. The nth metric has value_n and, where its settings name them, denominator_n,
 --   pre_period_n and trigger_n
 {% import 'staging.jinja' as staging %}
@@ -14,5 +16,5 @@ select
 {% for name, type in labels.items() %}
     cast(null as {{ type }}) as {{ name }},
 {% endfor %}
-    0e0 as value_0
+    false as is_exposure, '' as attribute_0, 0e0 as value_0
 where false

@@ -1,0 +1,131 @@
+"""Is each arm a real one? It may be another's name in other letter case, their total, or a few strays."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from overlift.errors import Refusal
+from overlift.inputs import queries
+from overlift.inputs.changes import Changes, Note
+from overlift.inputs.doubts import names
+from overlift.inputs.roles import tidy
+from overlift.questions import Option, Question
+from overlift.settings import Settings
+
+# An arm is a sliver if the second largest is this many times its size, and too small to use under this many units.
+SLIVER = 50
+FEW_UNITS = 200
+
+
+class ArmRow(NamedTuple):
+    """A row of sql/reading/evidence/arms.sql."""
+
+    experiment: str
+    arm: str | None
+    file: str | None
+    day: float | None
+    row_count: int
+    units: float
+    with_id: int
+    mark: int | None
+    planned: int
+
+
+@dataclass
+class Arm:
+    row_count: int = 0
+    units: float = 0
+    marks: set[int] = field(default_factory=set)  # The values of is_control.
+    is_planned: bool = False
+
+
+Lineups = dict[str, dict[str, Arm]]
+"""Each experiment's arms, by name."""
+
+
+def gather(rows: list[ArmRow], changes: Changes) -> Lineups:
+    """The arms that are left after the changes."""
+    lineups: Lineups = defaultdict(lambda: defaultdict(Arm))
+    for row in rows:
+        if row.arm and (name := changes.arms.get((row.experiment, row.arm), row.arm)):
+            runs = [run for old, day, run in changes.runs if old == row.experiment and (day or -1e9) <= (row.day or 0)]
+            arm = lineups[runs[-1] if runs else row.experiment][name]
+            arm.row_count += int(row.row_count)
+            arm.units += float(row.units)
+            arm.marks |= {row.mark} if row.mark is not None else set()
+            arm.is_planned |= row.planned > 0
+    return lineups
+
+
+def leave_out_ignored(lineups: Lineups, settings: Settings, changes: Changes, must_exist: bool) -> None:
+    unseen = ignored = {tidy(name).lower() for name in settings.ignore_arms}
+    for experiment, arms in lineups.items() if ignored else ():
+        for name in [name for name in arms if name.lower() in ignored]:
+            unseen = unseen - {name.lower()}
+            _leave_out(experiment, arms, name, "ignored arm", "ignore_arms names it", changes)
+    if unseen and must_exist:
+        raise Refusal(f"ignore_arms names {min(unseen)!r}, but the input has no such arm.")
+
+
+def merge_spellings(lineups: Lineups, settings: Settings, changes: Changes) -> None:
+    """The spelling with the most units is kept."""
+    for experiment, arms in lineups.items():
+        if len({name.lower() for name in arms}) == len(arms):
+            continue
+        kept: dict[str, str] = {}
+        for name in sorted(arms.keys() - settings.keep_arms, key=lambda name: (-arms[name].units, name)):
+            if (usual := kept.setdefault(name.lower(), name)) != name and usual not in settings.keep_arms:
+                changes.arms[experiment, name] = usual
+                changes.notes.append(Note(experiment, "one arm, two spellings", 0, f"{name} is read as {usual}."))
+                arms[usual].units += arms.pop(name).units
+
+
+def false_arms(lineups: Lineups, run: queries.Run | None, settings: Settings, changes: Changes) -> Iterator[Question]:
+    """Leaves out totals and strays, so long as two arms stay. `run` is None for unit rows, which have no totals."""
+    sums: set[tuple[str, str]] | None = None
+    doubtful = {}
+    for experiment, arms in lineups.items():
+        if len(arms) < 3:
+            continue
+        *_, second, largest = sorted(arm.units for arm in arms.values())
+        whole = sum(arm.units for arm in arms.values())
+        for name, arm in sorted(arms.items()):
+            is_half = run and abs(2 * arm.units - whole) <= 0.05 * arm.units
+            is_odd = (
+                is_half or 0 < arm.units * SLIVER < second or names.is_placeholder(name) or names.has(name, "totals?")
+            )
+            if not is_odd or len(arms) < 3 or name in settings.keep_arms or _is_control(name, arms, settings):
+                continue
+            if run and is_half and sums is None:
+                sums = {(each, label) for each, label, is_sum, *_ in run("evidence/sums", label="arm") if is_sum}
+            if (experiment, name) in (sums or ()) or (run and names.is_whole(name) and arm.units == largest):
+                _leave_out(experiment, arms, name, "total of the arms", "it is the sum of the others", changes)
+            elif arm.is_planned:
+                continue
+            elif names.is_placeholder(name):
+                _leave_out(experiment, arms, name, "stray arm", "its name marks units that had no one arm", changes)
+            elif arm.units * SLIVER < second and arm.units < FEW_UNITS:
+                _leave_out(experiment, arms, name, "stray arm", "it is a sliver of the others", changes)
+            elif arm.units * SLIVER * 4 < second:
+                doubtful[name] = (
+                    f"In {experiment}, the arm {name} has {arm.units / whole:.2%} of the units. Is it real?"
+                )
+    for experiment, name in ((experiment, name) for experiment, arms in lineups.items() for name in arms):
+        if name.lower() in ("total", "totals", "grand total") and name not in settings.keep_arms:
+            raise Refusal(f"In {experiment}, {name!r} marks a row of totals. Delete the row, or rename the arm.")
+    for name, text in doubtful.items():
+        options = [Option("its units are strays", ignore_arms=[name]), Option("it is an arm", keep_arms=[name])]
+        yield Question(text, options)
+
+
+def _is_control(name: str, arms: dict[str, Arm], settings: Settings) -> bool:
+    return 1 in arms[name].marks or name in settings.controls or name in names.usual_controls(arms)
+
+
+def _leave_out(experiment: str, arms: dict[str, Arm], name: str, reason: str, why: str, changes: Changes) -> None:
+    arm = arms.pop(name)
+    spellings = [key for key, new_name in changes.arms.items() if key[0] == experiment and new_name == name]
+    changes.arms |= dict.fromkeys([(experiment, name), *spellings])
+    detail = f"The arm {name} is left out, with {arm.units:,.0f} units: {why}."
+    changes.notes.append(Note(experiment, reason, arm.row_count, detail))

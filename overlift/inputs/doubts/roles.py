@@ -1,0 +1,76 @@
+"""Which column plays a role that no name fills?"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from overlift.inputs.doubts import names
+from overlift.inputs.doubts.sample import Cells, Sample
+from overlift.inputs.files import File
+from overlift.inputs.roles import Unplaced
+from overlift.inputs.table import Table
+from overlift.questions import Option, Question
+
+MOST_OPTIONS = 6
+
+
+def unplaced_role(missing: Unplaced, sample: Sample, table: Table, files: list[File]) -> Iterator[Question]:
+    columns = list(sample.values())
+    counts = sorted(
+        (each for each in columns if each.wholes and not each.are_dates), key=lambda each: -sum(each.wholes)
+    )
+    as_units = [Option(f"{each.name} counts the units", columns={"units": each.name}) for each in counts]
+    match missing.role:
+        case "arm":
+            places = {place: found for place, found in _places(table, files).items() if found}
+            arms = [each for each in columns if _could_be_arms(each)]
+            named = {each.name: list(each.counts) for each in arms} | places
+            told = [name for name, found in named.items() if names.names_a_control(found)]
+            likeliest = sorted(named, key=lambda name: (name not in told, not names.usual_controls(named[name])))
+            options = [Option(_holds(name, named[name]), columns={"arm": name}) for name in likeliest]
+            if len(told) == 1:
+                yield Question(f"{told[0]} names a control.", options[:1])
+                return
+        case "units":
+            options = [each for each, cells in zip(as_units, counts, strict=True) if cells.position in missing.choices]
+            options = options or as_units
+        case "conversions":
+            units = sample[missing.choices[0]]
+            options = [
+                Option(f"{each.name} counts the units that converted", columns={"conversions": each.name})
+                for each in counts
+                if each is not units and all(map(int.__le__, each.wholes, units.wholes or each.wholes))
+            ]
+        case "unit":
+            ids = sorted((each for each in columns if each.are_labels), key=lambda each: -len(each.counts))
+            options = [
+                Option(f"{each.name} is a unit's id", columns={"unit": each.name}) for each in ids[:2]
+            ] + as_units
+        case _:
+            events = [each for each in columns if 1 < len(each.counts) <= 50 and not each.are_dates]
+            options = [Option(f"{each.name} names each row's event", columns={"metric": each.name}) for each in events]
+    if options:
+        # One candidate is still only a candidate.
+        other = Option("it is another column", columns={next(iter(options[0].settings["columns"])): "NAME"})
+        yield Question(str(missing), [*options[:MOST_OPTIONS], other])
+
+
+def _could_be_arms(column: Cells) -> bool:
+    is_code = bool(column.wholes) and max(column.wholes) <= 20
+    is_text = not column.are_numbers and not column.are_dates
+    return (is_code or is_text) and 1 < len(column.counts) <= max(20, len(column.values) // 20)
+
+
+def _places(table: Table, files: list[File]) -> dict[str, list[str]]:
+    """The names of the sheets, files and folders, where there are several."""
+    stems = sorted({file.path.name.partition(".")[0] for file in files})
+    folders = sorted({Path(file.path).absolute().parent.name for file in files})
+    return {
+        "@sheet": [table.sheet] if table.sheet and table.is_one_of_sheets else [],
+        "@file": stems if stems[1:] else [],
+        "@folder": folders if folders[1:] else [],
+    }
+
+
+def _holds(name: str, values: list[str]) -> str:
+    what = f"each {name[1:]} is an arm" if name.startswith("@") else f"{name} names the arm"
+    return f"{what} ({', '.join(each[:30] for each in values[:3])})"

@@ -1,0 +1,72 @@
+"""Some of a table's rows, as text, to test what its header suggests."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from overlift.inputs import queries
+from overlift.inputs.part import Part
+
+ROWS = 2000
+BLOCKS = 4
+_EMPTY = {"", "na", "n/a", "nan", "null"}
+_WHOLE = re.compile(r"(\d+)(\.0)?|([1-9]\d{0,2}([\s,.'\u2019]\d{3})+)")
+_NUMBER = re.compile(r"[^\w\s]?\s?-?[\d.,\s]*\d([eE][-+]?\d+)?\s?[^\w\s]?")
+_DATE = re.compile(r"(\d{4}-W?\d\d(-\d\d)?|\d{4}/\d\d?/\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2})([ T].*)?")
+_NUMBERED_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d|1[2-9]\d{8}(\d{3}){0,3}")
+
+
+@dataclass
+class Cells:
+    """The sampled cells of one column. An empty one is None."""
+
+    position: int
+    name: str
+    values: list[str | None]
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        return Counter(filter(None, self.values))
+
+    @cached_property
+    def wholes(self) -> list[int]:
+        """The cells as whole numbers, with 0 for an empty one. Empty if any is something else."""
+        if not self.all_match(_WHOLE):
+            return []
+        return [int(re.sub(r"\.0$|\D", "", each or "0")) for each in self.values]
+
+    @property
+    def are_numbers(self) -> bool:
+        return self.all_match(_NUMBER) and not self.all_match(_DATE)
+
+    @property
+    def are_dates(self) -> bool:
+        return self.all_match(_DATE) or self.all_match(_NUMBERED_DATE)
+
+    @property
+    def are_labels(self) -> bool:
+        """Whether they could name things. Fractions can't."""
+        return bool(self.counts and (not self.are_numbers or self.wholes))
+
+    def all_match(self, pattern: re.Pattern[str]) -> bool:
+        return bool(self.counts) and all(map(pattern.fullmatch, self.counts))
+
+
+Sample = dict[int, Cells]
+
+
+def take(run: queries.Run, part: Part, by: int | None = None) -> Sample:
+    """All of a small table. Of a large one, a few blocks of rows, or all the rows of some values of `by`."""
+    ((rows, last_row),) = run("evidence/size", part=part)
+    starts = [1 + block * last_row // BLOCKS for block in range(BLOCKS)] if rows > 2 * ROWS else []
+    found = run("evidence/sample", part=part, by=by, step=max(1, rows // ROWS), starts=starts, rows=ROWS // BLOCKS)
+    return as_sample(part, part.positions, found)
+
+
+def as_sample(part: Part, positions: list[int], rows: list[tuple[str | None, ...]]) -> Sample:
+    columns = zip(*rows, strict=True) if rows else [()] * len(positions)
+    return {
+        at: Cells(at, part.header.names[at], [None if not cell or cell.lower() in _EMPTY else cell for cell in cells])
+        for at, cells in zip(positions, columns, strict=True)
+    }

@@ -1,2 +1,0 @@
--- Does any row lack an arm?
-select exists (from unit_rows where arm is null)

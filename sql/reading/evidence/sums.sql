@@ -1,0 +1,39 @@
+-- Is an arm, or a segment, the sum of the others beside it? `label` says which is asked about.
+-- One row per experiment and value of the label.
+{% set other = 'segment' if label == 'arm' else 'arm' %}
+with cells as (
+    select distinct experiment, metric, instant, arm, segment, units, units * mean as total
+    from summary_rows
+    where units > 0 and mean is not null
+),
+
+compared as (
+    select
+        *,
+        count(*) over cell as siblings,
+        2 * units = sum(units) over cell
+        and abs(2 * total - sum(total) over cell) <= 2e-3 * abs(total) as is_sum
+    from cells
+    window cell as (partition by experiment, metric, instant, {{ other }})
+),
+
+by_arm as (
+    select
+        experiment, {{ label }} as label, arm,
+        max(siblings) as most_siblings,
+        bool_and(is_sum or siblings = 1) as is_always_sum,
+        sum(units) as all_units,
+        sum(total) as all_total
+    from compared
+    group by all
+)
+
+select
+    experiment,
+    label,
+    bool_and(is_always_sum) and max(most_siblings) > if(label is null, 1, 2) as is_sum,
+    list(all_units order by arm) as units,
+    sum(all_total) as total
+from by_arm
+group by experiment, label
+order by experiment, label
