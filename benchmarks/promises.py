@@ -54,6 +54,7 @@ def simulate(
             "experiment": experiment.astype(str),
             "metric": np.char.add("history ", (experiment // experiments).astype(str)),
             "arm": np.where((place == 0) & has_control, "control", place.astype(str)),
+            "is_control": (place == 0) & has_control,
             "units": units,
             "mean": total / units,
             "variance": (squares - total**2 / units) / (units - 1),

@@ -66,13 +66,15 @@ class Interpreter:
         arms.leave_out_ignored(lineups, self.settings, self.changes, must_exist=not self.layout.is_aggregate)
         if not is_known:
             arms.merge_spellings(lineups, self.settings, self.changes)
-            run = None if self.layout.has_unit_rows else self.run
-            self.questions += arms.false_arms(lineups, run, self.settings, self.changes)
+            if not self.layout.has_unit_rows:
+                arms.leave_out_totals(lineups, self.run, self.settings, self.changes)
+            self.questions += arms.strays(lineups, self.settings, self.changes)
             self.questions += times.names_used_twice(self.rows, self.settings, self.changes)
         if self.changes.arms or self.changes.runs:
             lineups = arms.gather(self.rows, self.changes)
         found = controls.find_controls(lineups, self.settings)
         self.questions += controls.unclear_controls(lineups, found, self.settings, "headline" in self.source.roles)
+        self.source = replace(self.source, experiments=len(found))
         self.controls = {experiment: names[0] for experiment, names in found.items() if names}
 
     def find_unit_metrics(self, flags: list[str]) -> None:
@@ -145,7 +147,6 @@ class Interpreter:
             attribution=" ".join(published.CREDITS[name] for name in publishers) or None,
             controls=self.controls,
             notes=self.changes.notes,
-            experiments=len({row.experiment for row in self.rows}),
         )
         return replace(
             source, reading=describe_reading(self.parts, source), inspection=settings_file(self.parts, source)

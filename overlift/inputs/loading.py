@@ -123,7 +123,7 @@ class _Reader:
             return
         self.evidence.append(evidence := columns.Evidence(self.run, part, self.settings))
         if part.layout.has_unit_rows:
-            columns.drop_dates_and_ids(evidence)
+            columns.drop_false_metrics(evidence)
             for doubt in columns.OF_UNIT_ROWS:
                 ask(doubt(evidence))
             self.attributes = self.attributes if self.parts else columns.attributes(evidence)

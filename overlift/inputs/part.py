@@ -111,7 +111,7 @@ def read_cells(database: Database, part: Part) -> None:
     needed = {column.position for column in list_columns(part, {})} | header.pieces
     is_known = part.layout.publisher or part.layout.is_aggregate
     others = [at for at, name in enumerate(header.names) if name and header.names.count(name) == 1 and not is_known]
-    others = [at for at in others if at not in needed | header.ignored][:SPARE_COLUMNS]
+    others = [at for at in others if at not in needed | header.ignored | header.derived.keys()][:SPARE_COLUMNS]
     part.positions = sorted({*needed, *others, *header.derived})
     if not part.positions:
         raise header.refusal("has no column that can be read")

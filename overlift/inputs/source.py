@@ -28,7 +28,7 @@ class Source:
     passed_over: dict[str, str] = field(default_factory=dict)
     # The columns that `unit_rows` has as attribute_0, attribute_1 and so on.
     attributes: list[str] = field(default_factory=list)
-    # How many experiments the input names, and the control of each that has one.
+    # How many experiments have two arms or more, and the control of each that has one.
     experiments: int = 0
     controls: dict[str, str] = field(default_factory=dict)
     # What reading left out or decided.

@@ -9,7 +9,7 @@ import pytest
 
 from overlift import Refusal
 
-ROWS = {"user": [1, 2, 3, 4], "arm": ["é", "é", "b", "b"], "sales": [1.234, 1.234, 3, 5]}
+ROWS = {"user": [1, 2, 3, 4], "arm": ["é", "é", "a", "a"], "sales": [1.234, 1.234, 3, 5]}
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def test_only_an_earlier_aggregate_is_replaced_and_only_on_success(files, tmp_pa
 def test_settings_for_the_rows_do_not_misread_the_aggregate(files, built):
     out = files.aggregate(files.put(ROWS))
     results = built(out, select="arms", encoding="cp1252", decimal_mark=",", columns={"arm": "cell"})
-    assert results.table("arms").select("arm, mean").fetchall() == [("b", 4), ("é", 1.234)]
+    assert results.table("arms").select("arm, mean").fetchall() == [("a", 4), ("é", 1.234)]
 
 
 def test_settings_that_the_aggregate_lacks_are_refused(files, built):
@@ -125,7 +125,7 @@ def test_a_master_reads_a_csv_file_quietly(spark_master, tmp_path, monkeypatch):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == (
         "shop-aggregate.csv\n",
-        "Each row is an event of its unit: arm = arm; unit = user; values = sales.\n",
+        "Each row is an event of its unit: arm = arm; unit = user; values = sales. The control is a.\n",
     )
     assert pd.read_csv(tmp_path / "shop-aggregate.csv")["mean"].tolist() == [4, 1.234]
 

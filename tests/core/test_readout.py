@@ -177,7 +177,7 @@ def mostly_empty(seed):
 NULLS = {
     "mostly empty revenue": lambda: mostly_empty(4),
     "staggered arms": lambda: staggered(3),
-    "staggered arms with no control": lambda: staggered(3, "old").query("arm != 'a'"),
+    "staggered arms with no control": lambda: staggered(3, "old").query("arm != 'a'").assign(is_control=False),
     "rare conversions": lambda: conversions([0.004] * 2, 4000, 1000, control=True),
     "90/10 conversions": lambda: conversions([0.03] * 2, 4000, [9000, 1000], control=True),
     "five arms": lambda: conversions([0.05] * 5, 4000, control=True),

@@ -107,7 +107,7 @@ def test_too_few_stories_skip_training_with_a_reason(small):
 
 
 def test_no_headlines_skip_with_a_reason(built, simulate):
-    tables = Tables(built(simulate().drop(columns="headline"), select=[*FINDINGS, "text_prior_lift"]))
+    tables = Tables(built(simulate().drop(columns="headline"), select=[*FINDINGS, "text_prior_lift"], no_control=True))
     assert {tables.why_empty(name) for name in [*FINDINGS, "text_prior_lift"]} == {"the input has no headline column"}
 
 

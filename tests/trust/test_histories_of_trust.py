@@ -46,7 +46,7 @@ def test_known_excess_noise_is_measured_and_its_false_lift_removed(built):
             "conversions": random.binomial(units, rates),
         }
     )
-    history = built(rows, select="curse_with_noise")
+    history = built(rows, select="curse_with_noise", no_control=True)
     (noise,) = fetch(history.table("excess_noise"))
     plain, allowed = fetch(history.table("curse_with_noise"))
     assert noise["dispersion_low"] < 2 < noise["dispersion_high"]

@@ -1,6 +1,6 @@
 """Is each arm a real one? It may be another's name in other letter case, their total, or a few strays."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -81,46 +81,55 @@ def merge_spellings(lineups: Lineups, settings: Settings, changes: Changes) -> N
                 arms[usual].units += arms.pop(name).units
 
 
-def false_arms(lineups: Lineups, run: queries.Run | None, settings: Settings, changes: Changes) -> Iterator[Question]:
-    """Leaves out totals and strays, so long as two arms stay. `run` is None for unit rows, which have no totals."""
-    sums: set[tuple[str, str]] | None = None
+def leave_out_totals(lineups: Lineups, run: queries.Run, settings: Settings, changes: Changes) -> None:
+    """Of per-arm rows. An arm that was planned at half the traffic can equal the others' sum by chance, but it won't
+    in most of its experiments."""
+    halves, named = [], []
+    for experiment, arms in lineups.items():
+        whole, largest = sum(arm.units for arm in arms.values()), max((arm.units for arm in arms.values()), default=0)
+        for name in (name for name in arms if len(arms) > 2 and arms[name].units == largest):
+            if names.is_whole(name) and abs(2 * largest - whole) <= largest / 4:
+                named.append((experiment, name))
+            elif abs(2 * largest - whole) <= 1e-9 * whole:
+                halves.append((experiment, name))
+    sums = {(each, arm) for each, arm, is_sum, *_ in run("evidence/sums", label="arm") if is_sum} if halves else set()
+    hits, tries = (Counter(name for _, name in found) for found in (sums, halves))
+    for experiment, name in named + [each for each in halves if each in sums and 2 * hits[each[1]] > tries[each[1]]]:
+        if _may_go(name, lineups[experiment], settings):
+            _leave_out(
+                experiment, lineups[experiment], name, "total of the arms", "it is the sum of the others", changes
+            )
+    for experiment, name in ((experiment, name) for experiment, arms in lineups.items() for name in arms):
+        if name.lower() in ("total", "totals", "grand total") and name not in settings.keep_arms:
+            raise Refusal(f"In {experiment}, {name!r} marks a row of totals. Delete the row, or rename the arm.")
+
+
+def strays(lineups: Lineups, settings: Settings, changes: Changes) -> Iterator[Question]:
+    """Leaves out placeholders and slivers that are too small to use, and asks about larger slivers."""
     doubtful = {}
     for experiment, arms in lineups.items():
         if len(arms) < 3:
             continue
-        *_, second, largest = sorted(arm.units for arm in arms.values())
-        whole = sum(arm.units for arm in arms.values())
+        *_, second, _ = sizes = sorted(arm.units for arm in arms.values())
         for name, arm in sorted(arms.items()):
-            is_half = run and abs(2 * arm.units - whole) <= 0.05 * arm.units
-            is_odd = (
-                is_half or 0 < arm.units * SLIVER < second or names.is_placeholder(name) or names.has(name, "totals?")
-            )
-            if not is_odd or len(arms) < 3 or name in settings.keep_arms or _is_control(name, arms, settings):
+            is_placeholder = names.is_placeholder(name)
+            is_odd = is_placeholder or 0 < arm.units * SLIVER < second
+            if not is_odd or arm.is_planned or not _may_go(name, arms, settings):
                 continue
-            if run and is_half and sums is None:
-                sums = {(each, label) for each, label, is_sum, *_ in run("evidence/sums", label="arm") if is_sum}
-            if (experiment, name) in (sums or ()) or (run and names.is_whole(name) and arm.units == largest):
-                _leave_out(experiment, arms, name, "total of the arms", "it is the sum of the others", changes)
-            elif arm.is_planned:
-                continue
-            elif names.is_placeholder(name):
-                _leave_out(experiment, arms, name, "stray arm", "its name marks units that had no one arm", changes)
-            elif arm.units * SLIVER < second and arm.units < FEW_UNITS:
-                _leave_out(experiment, arms, name, "stray arm", "it is a sliver of the others", changes)
+            if is_placeholder or arm.units < FEW_UNITS:
+                why = "its name marks units that had no one arm" if is_placeholder else "it is a sliver of the others"
+                _leave_out(experiment, arms, name, "stray arm", why, changes)
             elif arm.units * SLIVER * 4 < second:
-                doubtful[name] = (
-                    f"In {experiment}, the arm {name} has {arm.units / whole:.2%} of the units. Is it real?"
-                )
-    for experiment, name in ((experiment, name) for experiment, arms in lineups.items() for name in arms):
-        if name.lower() in ("total", "totals", "grand total") and name not in settings.keep_arms:
-            raise Refusal(f"In {experiment}, {name!r} marks a row of totals. Delete the row, or rename the arm.")
+                doubtful[name] = f"In {experiment}, the arm {name} has {arm.units / sum(sizes):.2%} of the units."
     for name, text in doubtful.items():
         options = [Option("its units are strays", ignore_arms=[name]), Option("it is an arm", keep_arms=[name])]
-        yield Question(text, options)
+        yield Question(f"{text} Is it real?", options)
 
 
-def _is_control(name: str, arms: dict[str, Arm], settings: Settings) -> bool:
-    return 1 in arms[name].marks or name in settings.controls or name in names.usual_controls(arms)
+def _may_go(name: str, arms: dict[str, Arm], settings: Settings) -> bool:
+    """Two arms must stay, and so must a control."""
+    is_control = 1 in arms[name].marks or name in settings.controls or name in names.usual_controls(arms)
+    return len(arms) > 2 and not is_control and name not in settings.keep_arms
 
 
 def _leave_out(experiment: str, arms: dict[str, Arm], name: str, reason: str, why: str, changes: Changes) -> None:

@@ -1,11 +1,12 @@
 """Is each column what its name suggests, and does one with no role matter? These look at a table before it is typed."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import combinations, groupby
 from statistics import median
 
 from overlift.inputs import queries
@@ -16,10 +17,12 @@ from overlift.inputs.roles import is_exposure
 from overlift.questions import Option, Question
 from overlift.settings import Settings
 
+QUICK_ROWS = 200_000  # A table this small is counted in full, whatever its sample shows.
 MOST_ATTRIBUTES = 12
 MOST_ATTRIBUTE_VALUES = 50
 # An arm's share must differ by this much between two values of a column before they look like two experiments.
 TELLING_GAP = 0.25
+_LETTER = re.compile("[A-Za-z]")
 _PERIODS = (
     r"(week|month|quarter|year|phase|period|wave|version|release|day)s?|[qw] \d+|jan\w*|feb\w*|ma[ry]\w*|ju[nl]\w*"
 )
@@ -93,18 +96,19 @@ def misnamed_times(evidence: Evidence) -> Iterator[Question]:
             yield Question(f"Is {column.name} an outcome, or the time of each row?", [outcome, since])
 
 
-def drop_dates_and_ids(evidence: Evidence) -> None:
-    """A column of numbers is no metric if they are dates, row numbers or ids."""
-    found = []
+def drop_false_metrics(evidence: Evidence) -> None:
+    """Dates, row numbers and ids are no metrics. Nor are F and M, although F alone would be false."""
+    found = set()
     for column in evidence.guessed:
         numbers = sorted(column.wholes)
         is_unique = len(column.counts) == len(numbers) >= 30
         steps = Counter(map(int.__sub__, numbers[1:], numbers))
-        if column.are_dates or (is_unique and (steps[1] > 0.9 * len(numbers) or numbers[0] >= 10**7)):
-            found.append(column)
-    if found and len(found) < len(evidence.part.layout.measures):
-        measures = evidence.part.layout.measures
-        measures[:] = [each for each in measures if each.columns["value"] not in {cells.position for cells in found}]
+        is_id = is_unique and (steps[1] > 0.9 * len(numbers) or numbers[0] >= 10**7)
+        are_letters = column.all_match(_LETTER) and not {each.lower() for each in column.counts} <= {*"tfyn"}
+        if column.are_dates or is_id or are_letters:
+            found.add(column.position)
+    measures = evidence.part.layout.measures
+    measures[:] = [each for each in measures if each.columns["value"] not in found] or measures
 
 
 def totals_taken_for_units(evidence: Evidence) -> Iterator[Question]:
@@ -116,29 +120,25 @@ def totals_taken_for_units(evidence: Evidence) -> Iterator[Question]:
     counts = sorted((each for each in wholes if median(each.wholes) >= 20), key=lambda each: -sum(each.wholes))
     if not counts:
         return
+    converted = evidence.part.header.candidates("conversions", {counts[0].position})
     roles = [evidence.role(role) for role in ("experiment", "time", "segment")]
     labels = [each for each in roles + [each for each in evidence.spare if not each.are_numbers] if each]
     labels = [each for each in labels if 2 * len(each.counts) <= len(each.values)]
-    numbered = [[each] for each in wholes if each is not counts[0]]
-    if (extra := next((each for each in [[], *numbered] if _is_grid(evidence.arms, labels + each)), None)) is None:
+    numbered = [[], *([each] for each in wholes if each is not counts[0])]
+    extra = next((each for each in numbered if _is_grid(evidence, labels + each)), None)
+    # No unit converts several times as a rule.
+    if extra is None and not any(
+        each.position in converted and median(each.wholes) >= 5 for each in _within(counts[0], wholes)
+    ):
         return
     options = []
-    converted = evidence.part.header.candidates("conversions", {counts[0].position})
-    for units in (each for each in counts if each not in extra and each.position not in converted):
-        within = [
-            each for each in wholes if each not in (units, *extra) and all(map(int.__le__, each.wholes, units.wholes))
-        ]
-        meaning = f"{units.name} counts the units"
-        if converted or not within:
-            options.append(Option(meaning, columns={"units": units.name}))
-        else:
-            options += [
-                Option(
-                    f"{meaning}, and {each.name} those that converted",
-                    columns={"units": units.name, "conversions": each.name},
-                )
-                for each in within
-            ]
+    for units in (each for each in counts if each not in (extra or []) and each.position not in converted):
+        meaning, roles_given = f"{units.name} counts the units", {"units": units.name}
+        within = [] if converted else [each for each in _within(units, wholes) if each not in (extra or [])]
+        options += [
+            Option(f"{meaning}, and {each.name} those that converted", columns=roles_given | {"conversions": each.name})
+            for each in within
+        ] or [Option(meaning, columns=roles_given)]
     options = [*options[:6], Option("each row is one unit", columns={"unit": ""})]
     yield Question("The rows look like totals, but no column counts its units by a name that overlift knows.", options)
 
@@ -222,10 +222,13 @@ def attributes(evidence: Evidence) -> list[str]:
 def _sign_of_experiments(evidence: Evidence, column: Cells) -> str | None:
     has_unit_rows = evidence.part.layout.has_unit_rows
     spread = evidence.sampled_spread(column)
-    if has_unit_rows and _gap(spread) > TELLING_GAP / 2 and _gap(evidence.spread(column)) > TELLING_GAP:
+    # In a table that is sorted by arm, a sample may find a value in one arm only.
+    needs_count = evidence.rows < QUICK_ROWS or _gap(spread) > 0 or _mixed_share(spread) < 1
+    if has_unit_rows and needs_count and _gap(evidence.spread(column)) > TELLING_GAP:
         return "the arms have very different shares in its values"
     lineups = {frozenset(arms) for arms in spread if len(arms) > 1}
-    if not has_unit_rows and len(lineups) > 1 and all(len(arms) > 1 for arms in spread):
+    differ = any(not (one <= other or other <= one) for one, other in combinations(lineups, 2))
+    if not has_unit_rows and differ and all(len(arms) > 1 for arms in spread):
         return "its values have different arms"
     if _follow_in_time(evidence.role("time"), column) and lineups:
         return "its values follow each other in time"
@@ -299,10 +302,16 @@ def _gap(spread: Spread) -> float:
     return max(gaps) + 0.05 if max(gaps) else 0
 
 
-def _is_grid(arms: list[str | None], labels: list[Cells]) -> bool:
-    rows = list(zip(arms, *(each.values for each in labels), strict=True))
-    cells = Counter(row[1:] for row in set(rows))
-    return len(set(rows)) >= 0.9 * len(rows) and sum(count for count in cells.values() if count > 1) >= 0.8 * len(rows)
+def _within(units: Cells, columns: list[Cells]) -> list[Cells]:
+    return [each for each in columns if each is not units and all(map(int.__le__, each.wholes, units.wholes))]
+
+
+def _is_grid(evidence: Evidence, labels: list[Cells]) -> bool:
+    """Whether each arm has one row for each set of labels. A row may have been exported twice."""
+    keys = set(zip(evidence.arms, *(each.values for each in labels), strict=True))
+    rows = max(len(set(zip(*(each.values for each in evidence.sample.values()), strict=True))), len(evidence.arms) / 2)
+    shared = sum(count for count in Counter(key[1:] for key in keys).values() if count > 1)
+    return len(keys) >= 0.9 * rows and shared >= 0.8 * rows
 
 
 def _follow_in_time(time: Cells | None, column: Cells) -> bool:

@@ -69,6 +69,7 @@ def names_a_control(names: Collection[str]) -> bool:
     return any(has(name, _CONTROL) for name in usual_controls(names))
 
 
+@cache
 def is_placeholder(arm: str) -> bool:
     """What tools write for units that were in no arm, or in several."""
     return bool(
@@ -76,6 +77,7 @@ def is_placeholder(arm: str) -> bool:
     )
 
 
+@cache
 def is_whole(name: str) -> bool:
     """Whether an arm or a segment is named as the total of the others."""
     pattern = r"(grand )?totals?|overall|everyone|combined|(.* )?top ?line|all( (users|visitors|traffic|\w+s))?"
@@ -101,7 +103,7 @@ def direction(metric: str) -> str | None:
     if not (bad := re.search(rf"\b(?:{_BAD})\b", words(metric))):
         return None if has(metric, "returns|return rate|returned|defaults?|defaulted") else "higher"
     rest = words(metric).replace(bad[0], " ", 1)
-    rest = re.sub(r"\bfree (trial|plan|tier|users?|shipping)|\b(after|net) (\d+|churn|$)|\bper .*", " ", rest)
+    rest = re.sub(r"\bfree (trial|plan|tier|shipping)|\b(after|net) (\d+|churn|$)|\bper .*", " ", rest)
     if bad[0].startswith("time to"):
         return "higher" if has(bad[0].removeprefix("time to"), _BAD) else None if has(rest, _BAD) else "lower"
     if has(rest, "to|until|before|between"):
