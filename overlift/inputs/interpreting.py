@@ -66,9 +66,9 @@ class Interpreter:
         arms.leave_out_ignored(lineups, self.settings, self.changes, must_exist=not self.layout.is_aggregate)
         if not is_known:
             arms.merge_spellings(lineups, self.settings, self.changes)
+            self.questions += arms.strays(lineups, self.settings, self.changes)
             if not self.layout.has_unit_rows:
                 arms.leave_out_totals(lineups, self.run, self.settings, self.changes)
-            self.questions += arms.strays(lineups, self.settings, self.changes)
             self.questions += times.names_used_twice(self.rows, self.settings, self.changes)
         if self.changes.arms or self.changes.runs:
             lineups = arms.gather(self.rows, self.changes)
@@ -198,10 +198,10 @@ def interpret(database: Database, parts: list[Part], evidence: columns.Evidence,
     return source
 
 
-def _give(database: Database, name: str, columns: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> None:
+def _give(database: Database, name: str, fields: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> None:
     """Fill a model of the kind `given`. With no rows, its own empty select stands."""
     if rows:
-        database.execute(queries.render("given", name=name, columns=columns), [msgspec.json.encode(rows).decode()])
+        database.execute(queries.render("given", name=name, fields=fields), [msgspec.json.encode(rows).decode()])
 
 
 def _check_summary_settings(settings: Settings, roles: frozenset[str]) -> None:

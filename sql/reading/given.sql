@@ -5,7 +5,7 @@ with listed as (
 )
 
 select
-{% for column in columns %}
-    cast(cells[{{ loop.index }}] as {{ 'bigint' if column == 'row_count' else 'varchar' }}) as {{ column }},
+{% for field in fields %}
+    cast(cells[{{ loop.index }}] as {{ 'bigint' if field == 'row_count' else 'varchar' }}) as {{ field }},
 {% endfor %}
 from listed

@@ -31,16 +31,21 @@ with placed as (
 )
 
 select
-{% set places = {
-    '@file': "regexp_replace(parse_filename(file), '(?i)\\.\\w+(\\.gz)?(:.*)?$', '')",
-    '@folder': "parse_path(%s || file)[-2]" % working_folder | literal,
-    '@sheet': table.sheet | literal,
-} %}
+{% macro piece_of(piece) -%}
+{% if piece == '@file' %}
+        regexp_replace(parse_filename(file), '(?i)\.\w+(\.gz)?(:.*)?$', '')
+{% elif piece == '@folder' %}
+        parse_path({{ working_folder | literal }} || file)[-2]
+{% elif piece == '@sheet' %}
+        {{ table.sheet | literal }}
+{% else %}
+        trim(cast(c{{ piece }} as varchar))
+{% endif %}
+{%- endmacro %}
 {% for at, pieces in part.header.derived.items() %}
     concat_ws(
-{% for piece in pieces %}
-        {{ "' / '," if loop.first }} {{ places.get(piece) or 'trim(cast(c%d as varchar))' % piece }}{{ ',' if not loop.last }}
-{% endfor %}
+        ' / '{% for piece in pieces %}, {{ piece_of(piece) | trim }}{% endfor %}
+
     ) as c{{ at }},
 {% endfor %}
 {% if 'experiment' not in part.layout.columns and part.experiment %}

@@ -20,8 +20,8 @@ metrics = {"orders": Metric()}
 part.positions = needed = numbers = positions
 changes = Changes({("e", "B"): "b"}, [("e", None, "e 1"), ("e", 9, "e 2")])
 relations = {"summary_rows": {"units", "time"}, "typed_0": {"unit"}}
-arms = segments = [("e", "b")]
-attributes = exposures = with_amounts = ["x"]
+arms = left_out = segments = [("e", "b")]
+fields = attributes = exposures = with_amounts = ["x"]
 name, label, prefix, file, working_folder = "controls", "arm", "cells_", "export.csv", "/"
 by, at, step, starts, by_file, by_day = None, 0, 2, [1, 9], True, True
 rows = most_rows = slices = 2

@@ -27,6 +27,7 @@ class ArmRow(NamedTuple):
     day: float | None
     row_count: int
     units: float
+    most_units: int  # On any one row.
     with_id: int
     mark: int | None
     planned: int
@@ -36,6 +37,7 @@ class ArmRow(NamedTuple):
 class Arm:
     row_count: int = 0
     units: float = 0
+    most_units: int = 0
     marks: set[int] = field(default_factory=set)  # The values of is_control.
     is_planned: bool = False
 
@@ -53,6 +55,7 @@ def gather(rows: list[ArmRow], changes: Changes) -> Lineups:
             arm = lineups[runs[-1] if runs else row.experiment][name]
             arm.row_count += int(row.row_count)
             arm.units += float(row.units)
+            arm.most_units = max(arm.most_units, row.most_units)
             arm.marks |= {row.mark} if row.mark is not None else set()
             arm.is_planned |= row.planned > 0
     return lineups
@@ -84,16 +87,17 @@ def merge_spellings(lineups: Lineups, settings: Settings, changes: Changes) -> N
 def leave_out_totals(lineups: Lineups, run: queries.Run, settings: Settings, changes: Changes) -> None:
     """Of per-arm rows. An arm that was planned at half the traffic can equal the others' sum by chance, but it won't
     in most of its experiments."""
-    halves, named = [], []
+    halves: list[tuple[str, str]] = []
+    named: list[tuple[str, str]] = []
     for experiment, arms in lineups.items():
-        whole, largest = sum(arm.units for arm in arms.values()), max((arm.units for arm in arms.values()), default=0)
-        for name in (name for name in arms if len(arms) > 2 and arms[name].units == largest):
-            if names.is_whole(name) and abs(2 * largest - whole) <= largest / 4:
-                named.append((experiment, name))
-            elif abs(2 * largest - whole) <= 1e-9 * whole:
-                halves.append((experiment, name))
-    sums = {(each, arm) for each, arm, is_sum, *_ in run("evidence/sums", label="arm") if is_sum} if halves else set()
-    hits, tries = (Counter(name for _, name in found) for found in (sums, halves))
+        whole = sum(arm.most_units for arm in arms.values())
+        for name, arm in arms.items() if len(arms) > 2 else ():
+            if abs(2 * arm.most_units - whole) <= arm.most_units / 4:
+                (named if names.is_whole(name) else halves).append((experiment, name))
+    left_out = [key for key, new_name in changes.arms.items() if new_name is None]
+    found = run("evidence/sums", label="arm", left_out=left_out) if halves else []
+    sums = {(experiment, name) for experiment, name, is_sum, *_ in found if is_sum}
+    hits, tries = (Counter(name for _, name in pairs) for pairs in (sums, halves))
     for experiment, name in named + [each for each in halves if each in sums and 2 * hits[each[1]] > tries[each[1]]]:
         if _may_go(name, lineups[experiment], settings):
             _leave_out(

@@ -108,7 +108,7 @@ def drop_false_metrics(evidence: Evidence) -> None:
         if column.are_dates or is_id or are_letters:
             found.add(column.position)
     measures = evidence.part.layout.measures
-    measures[:] = [each for each in measures if each.columns["value"] not in found] or measures
+    measures[:] = [each for each in measures if each.columns.get("value") not in found] or measures
 
 
 def totals_taken_for_units(evidence: Evidence) -> Iterator[Question]:
@@ -193,7 +193,7 @@ def ignored_events(evidence: Evidence) -> Iterator[Question]:
     """Amounts of different events must not be added up."""
     if (
         evidence.is_open("metric")
-        and evidence.role("unit")
+        and "unit" in evidence.part.layout.columns
         and len(evidence.part.layout.measures) == len(evidence.guessed) == 1
     ):
         amount = evidence.guessed[0].name

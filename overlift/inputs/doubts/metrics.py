@@ -13,6 +13,7 @@ from overlift.settings import Metric, Settings
 
 # So many units must repeat a value, and none vary, before it looks like the work of a join.
 TELLING_REPEATS = 3
+HEAD_ROWS = 50_000
 _PER_PURCHASE = (
     r"aov|basket|cart (value|size)|ticket|order (value|size)|arppu|per (order|purchase|buyer|conversion|sale)"
 )
@@ -45,16 +46,18 @@ def repeated_by_a_join(run: queries.Run, metrics: dict[str, Metric], step: int) 
         for number, (name, metric) in enumerate(metrics.items())
         if not metric.combine and not metric.is_ratio and metric.combined_by(name) == "sum"
     }
-    if not summed:
-        return
-    (counts,) = run("evidence/repeated_values", numbers=list(summed), step=step)
-    for name, same, varied in zip(summed.values(), counts[::2], counts[1::2], strict=True):
-        if same >= TELLING_REPEATS and not varied:
-            options = [
-                _setting("it is the unit's own value, to be counted once", metrics, name, combine="max"),
-                _setting("each row adds to it", metrics, name, combine="sum"),
-            ]
-            yield Question(f"{name} is the same on all the rows of each unit. Should they be added up?", options)
+    # The first rows nearly always show a unit whose rows differ, which spares a look at the rest.
+    for rows, every, least in ((HEAD_ROWS, 1, 0), (None, step, TELLING_REPEATS)):
+        if summed:
+            (counts,) = run("evidence/repeated_values", numbers=list(summed), rows=rows, step=every)
+            found = zip(summed.items(), counts[::2], counts[1::2], strict=True)
+            summed = {number: name for (number, name), same, varied in found if same >= least and not varied}
+    for name in summed.values():
+        options = [
+            _setting("it is the unit's own value, to be counted once", metrics, name, combine="max"),
+            _setting("each row adds to it", metrics, name, combine="sum"),
+        ]
+        yield Question(f"{name} is the same on all the rows of each unit. Should they be added up?", options)
 
 
 def means_over_buyers(part: Part, metrics: dict[str, Metric]) -> Iterator[Question]:

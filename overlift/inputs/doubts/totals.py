@@ -101,7 +101,8 @@ def leave_out_blank_times(run: queries.Run, changes: Changes) -> None:
 def overlapping_segments(run: queries.Run, settings: Settings, changes: Changes) -> Iterator[Question]:
     """Leaves out a total whose parts add up to it, and otherwise its parts. Asks about segments that share units."""
     segments = [
-        Segment(experiment, name or "", *rest) for experiment, name, *rest in run("evidence/sums", label="segment")
+        Segment(experiment, name or "", *rest)
+        for experiment, name, *rest in run("evidence/sums", label="segment", left_out=[])
     ]
     ignored = set(map(tidy, settings.ignore_segments))
     if unknown := ignored - {each.name for each in segments}:

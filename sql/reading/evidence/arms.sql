@@ -10,6 +10,7 @@ select
     {{ keys[-1] if by_day and 'time' in roles else 'cast(null as double)' }} as day,
     {{ 'sum(row_count)' if 'units' in roles else 'count(*)' }} as row_count,
     {{ 'coalesce(sum(units) / count(distinct metric), 0)' if 'units' in roles else 'count(*)' }} as units,
+    {{ 'coalesce(max(units), 0)' if 'units' in roles else 0 }} as most_units,
     {{ 'count(unit)' if 'unit' in roles else 0 }} as with_id,
     {{ 'max(cast(is_control as integer))' if 'is_control' in roles else 'cast(null as integer)' }} as mark,
     {{ 'count(planned_share)' if 'planned_share' in roles else 0 }} as planned

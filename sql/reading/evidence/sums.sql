@@ -2,7 +2,9 @@
 -- One row per experiment and value of the label.
 {% set other = 'segment' if label == 'arm' else 'arm' %}
 with cells as (
-    select distinct experiment, metric, instant, arm, segment, units, units * mean as total
+    select distinct
+        experiment, metric, instant, arm, segment, units, units * mean as total,
+        list_contains(cast({{ left_out | literal }} as varchar[][]), [experiment, arm]) as is_left_out
     from summary_rows
     where units > 0 and mean is not null
 ),
@@ -11,8 +13,14 @@ compared as (
     select
         *,
         count(*) over cell as siblings,
-        2 * units = sum(units) over cell
-        and abs(2 * total - sum(total) over cell) <= 2e-3 * abs(total) as is_sum
+{# A total may or may not include the arms that are left out. #}
+{% for rows in ['true', 'not is_left_out'] %}
+        {{ 'or' if not loop.first }} (
+            2 * units = sum(units) filter (where {{ rows }}) over cell
+            and abs(2 * total - sum(total) filter (where {{ rows }}) over cell) <= 2e-3 * abs(total)
+        )
+{% endfor %}
+        as is_sum
     from cells
     window cell as (partition by experiment, metric, instant, {{ other }})
 ),
