@@ -80,6 +80,8 @@ class Interpreter:
     def find_unit_metrics(self, flags: list[str]) -> None:
         names = [measure.name for measure in self.layout.measures if measure.name] or self._event_metrics()
         found = metrics.described(names, self.settings, flags)
+        if counted := [name for name, metric in found.items() if metric.units]:
+            raise Refusal(f"The units of {counted[0]} are a setting for per-arm rows. Give it a denominator instead.")
         self.questions += metrics.unclear_directions(found)
         self.set(metrics=self.settings.metrics | found, time_kind="cohort" if "time" in self.source.roles else None)
         self.source = replace(self.source, unit_metrics=found)
@@ -133,6 +135,8 @@ class Interpreter:
     def finish(self) -> Source:
         ask(self.questions)
         source = self.source
+        if self.settings.ignore_segments and (self.layout.shape != "arm_totals" or "segment" not in source.roles):
+            raise Refusal("ignore_segments needs per-arm rows with a segment column. Otherwise, filter the rows first.")
         if self.settings.time_kind == "cumulative" and any(
             each.holds_weekdays for part in self.parts for each in part.columns
         ):

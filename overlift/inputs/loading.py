@@ -109,9 +109,11 @@ class _Reader:
         )
 
     def check_named_columns(self) -> None:
-        for role, name in self.settings.columns.items():
-            if name and not any(each.layout.is_aggregate or each.header.find(name) is not None for each in self.parts):
-                self.parts[0].header.require(name, f"the role {role}")
+        """Each column that the settings name must be in some table. An aggregate has other columns than its rows."""
+        named = {name: f"the role {role}" for role, name in self.settings.columns.items() if name}
+        for name, purpose in (named | dict.fromkeys(self.settings.ignore_columns, "ignore_columns")).items():
+            if not any(each.layout.is_aggregate or each.header.find(name) is not None for each in self.parts):
+                self.parts[0].header.require(name, purpose)
 
     def _doubt(self, part: Part) -> None:
         if twin := next((each.part for each in self.evidence if each.part.header.names == part.header.names), None):

@@ -59,7 +59,7 @@ _EXPOSURES = re.compile(
 _NOT_OUTCOMES = re.compile(
     r"|(?i:id|index|unnamed.*|.*[\W_]id|pre[_ ].*|.*[_ ]pre|_*index_level_\d+_*)|.*[a-z](I[dD]|Version)"
     r"|(?i:gender|zip|zip[_ ]?code|post(al)?[_ ]?code|year|month|weekday|hour|lat(itude)?|lon(gitude)?)"
-    r"|(?i:(.*[_ ])?(version|date|timestamp)|(.*[_ ])?(age|tenure)([_ ].*)?)"
+    r"|(?i:(.*[_ ])?(version|date|timestamp|os|browser|country|region|sex)|(.*[_ ])?(age|tenure)([_ ].*)?)"
 )
 _AMOUNTS = re.compile(
     r"(?i)(.*[_ ])?(revenue|spend|amount|price|profit|gmv|cost|value|duration)([_ ](usd|eur|gbp|total))?"

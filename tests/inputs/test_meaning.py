@@ -376,3 +376,17 @@ def test_an_empty_day_is_left_out_and_reported(analyst, blank):
     )
     assert [count for count, _ in analyst.arms().values()] == [2000, 1000]
     assert analyst.rows("exclusions", "reason, row_count") == [("empty row", 1)]
+
+
+def test_small_daily_counts_are_not_taken_for_units(analyst):
+    rows = daily("test,arm,date,leads,wins\n", 10, A=lambda day: (10 + day % 2 * 4, 2), B=lambda day: (12, 3))
+    assert analyst.build(rows, knows=["leads counts the units, and wins", "cohort"]).lifts() == {("t", "B"): 0.5}
+
+
+def test_ordinary_unit_rows_are_asked_nothing(analyst):
+    random, size = np.random.default_rng(1), 6000
+    traits = {"sex": [*"FFM"], "land": ["US", "DE", "FR", "UK", "ES", "IT", "NL"], "variant": ["control", "b"]}
+    rows = pd.DataFrame({name: random.choice(values, size) for name, values in traits.items()})
+    rows = rows.assign(seconds=random.integers(30, 900, size), clicks=random.poisson(6, size), page=rows.variant + "!")
+    for order in ("seconds", "variant", "land"):
+        assert analyst.build(rows.sort_values(order)).rows("metrics", "metric") == [("clicks",), ("seconds",)]

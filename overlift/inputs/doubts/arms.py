@@ -96,8 +96,9 @@ def leave_out_totals(lineups: Lineups, run: queries.Run, settings: Settings, cha
                 (named if names.is_whole(name) else halves).append((experiment, name))
     left_out = [key for key, new_name in changes.arms.items() if new_name is None]
     found = run("evidence/sums", label="arm", left_out=left_out) if halves else []
-    sums = {(experiment, name) for experiment, name, is_sum, *_ in found if is_sum}
-    hits, tries = (Counter(name for _, name in pairs) for pairs in (sums, halves))
+    sums = {(experiment, name) for experiment, name, is_sum, _, total in found if is_sum and total}
+    hits = Counter(name for _, name in sums)
+    tries = Counter(name for arms in lineups.values() if len(arms) > 2 for name in arms)
     for experiment, name in named + [each for each in halves if each in sums and 2 * hits[each[1]] > tries[each[1]]]:
         if _may_go(name, lineups[experiment], settings):
             _leave_out(

@@ -13,7 +13,7 @@ from overlift.inputs import queries
 from overlift.inputs.doubts import names
 from overlift.inputs.doubts.sample import Cells, Sample, take
 from overlift.inputs.part import Part
-from overlift.inputs.roles import is_exposure
+from overlift.inputs.roles import is_exposure, is_outcome
 from overlift.questions import Option, Question
 from overlift.settings import Settings
 
@@ -117,19 +117,20 @@ def totals_taken_for_units(evidence: Evidence) -> Iterator[Question]:
         return
     numbers = [evidence.sample[each.columns["value"]] for each in evidence.part.layout.measures]
     wholes = [each for each in numbers + evidence.spare if each.wholes and not each.are_dates]
-    counts = sorted((each for each in wholes if median(each.wholes) >= 20), key=lambda each: -sum(each.wholes))
-    if not counts:
-        return
-    converted = evidence.part.header.candidates("conversions", {counts[0].position})
     roles = [evidence.role(role) for role in ("experiment", "time", "segment")]
     labels = [each for each in roles + [each for each in evidence.spare if not each.are_numbers] if each]
     labels = [each for each in labels if 2 * len(each.counts) <= len(each.values)]
+    # Nobody tests one unit per arm each day, so there even small counts tell.
+    is_daily = any(each.are_dates and len(each.counts) >= 7 for each in labels) and _is_grid(evidence, labels)
+    counts = [each for each in wholes if is_outcome(each.name) and median(each.wholes) >= (3 if is_daily else 20)]
+    if not (counts := sorted(counts, key=lambda each: -sum(each.wholes))):
+        return
+    converted = evidence.part.header.candidates("conversions", {counts[0].position})
     numbered = [[], *([each] for each in wholes if each is not counts[0])]
     extra = next((each for each in numbered if _is_grid(evidence, labels + each)), None)
-    # No unit converts several times as a rule.
-    if extra is None and not any(
-        each.position in converted and median(each.wholes) >= 5 for each in _within(counts[0], wholes)
-    ):
+    # Hardly any unit converts five times.
+    many = [each for each in _within(counts[0], wholes) if each.position in converted and median(each.wholes) >= 5]
+    if extra is None and not any(names.has(each.name, r"conver\w+|successes|signups") for each in many):
         return
     options = []
     for units in (each for each in counts if each not in (extra or []) and each.position not in converted):

@@ -38,7 +38,9 @@ def unplaced_role(missing: Unplaced, sample: Sample, table: Table, files: list[F
             options = [
                 Option(f"{each.name} counts the units that converted", columns={"conversions": each.name})
                 for each in counts
-                if each is not units and all(map(int.__le__, each.wholes, units.wholes or each.wholes))
+                if each is not units
+                and not _numbers_rows(each)
+                and all(map(int.__le__, each.wholes, units.wholes or each.wholes))
             ]
         case "unit":
             ids = sorted((each for each in columns if each.are_labels), key=lambda each: -len(each.counts))
@@ -52,6 +54,12 @@ def unplaced_role(missing: Unplaced, sample: Sample, table: Table, files: list[F
         # One candidate is still only a candidate.
         other = Option("it is another column", columns={next(iter(options[0].settings["columns"])): "NAME"})
         yield Question(str(missing), [*options[:MOST_OPTIONS], other])
+
+
+def _numbers_rows(column: Cells) -> bool:
+    """Whether it runs 1, 2, 3 and so on, as days or weeks do."""
+    numbers = set(column.wholes)
+    return len(set(column.counts.values())) == 1 and 3 < len(numbers) == max(numbers) - min(numbers) + 1
 
 
 def _could_be_arms(column: Cells) -> bool:
