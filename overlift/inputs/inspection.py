@@ -21,7 +21,7 @@ SHAPES = {"upworthy": "the Upworthy archive", "asos": "the ASOS data set", "aggr
 def settings_file(parts: list[Part], source: Source) -> str:
     part, settings = parts[0], source.settings
     known = SHAPES.get(part.layout.publisher or part.layout.shape)
-    lines = _comment(f"How overlift reads {source.name}. Save this, edit it, and give it back with --config.")
+    lines = _comment("How overlift reads this input. Save this, edit it, and give it back with --config.")
     lines += _comment(f"The input is {known}." if known else f"Each row is {description.row_meaning(part, source)}.")
     for sentence in (description.control_sentence(source), *description.assumptions(parts, source)):
         lines += _comment(sentence)

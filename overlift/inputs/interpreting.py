@@ -123,7 +123,10 @@ class Interpreter:
         if self.changes.arms or self.changes.runs:
             self.run("relabel", changes=self.changes)
         found = metrics.described([name for (name,) in self.run("metric_names")], self.settings)
-        self.questions += [*metrics.unclear_directions(found), *metrics.means_over_buyers(self.parts[0], found)]
+        self.questions += [
+            *metrics.unclear_directions(found),
+            *metrics.means_over_buyers(self.run, self.parts[0], found),
+        ]
         self.set(metrics=self.settings.metrics | found)
         if "time" not in roles:
             self.set(time_kind=None)

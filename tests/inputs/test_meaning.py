@@ -390,3 +390,9 @@ def test_ordinary_unit_rows_are_asked_nothing(analyst):
     rows = rows.assign(seconds=random.integers(30, 900, size), clicks=random.poisson(6, size), page=rows.variant + "!")
     for order in ("seconds", "variant", "land"):
         assert analyst.build(rows.sort_values(order)).rows("metrics", "metric") == [("clicks",), ("seconds",)]
+
+
+def test_revenue_that_varies_too_little_to_include_zeros_is_asked_about(analyst):
+    rows = "variant,users,orders,revenue_mean,revenue_sd\ncontrol,10000,200,{0}\nb,10000,200,{0}\n"
+    assert analyst.build(rows.format("50,40"), knows=["over orders"]).arms("revenue")["export", "b"] == (200, 50)
+    assert analyst.build(rows.format("1,9")).arms("revenue")["export", "b"] == (10000, 1)

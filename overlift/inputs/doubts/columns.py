@@ -166,7 +166,7 @@ def ignored_experiments(evidence: Evidence) -> Iterator[Question]:
 def ignored_groups(evidence: Evidence) -> Iterator[Question]:
     """If all the rows with one value are in one arm, then whatever has that value is what was randomised."""
     has_ids = "unit" in evidence.part.layout.columns
-    if not evidence.is_open("cluster") or (not has_ids and not evidence.is_open("unit")):
+    if not evidence.is_open("cluster"):
         return
     codes = [] if has_ids else [each for each in evidence.guessed if len(each.counts) >= 12]
     found = [

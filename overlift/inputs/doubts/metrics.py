@@ -8,6 +8,7 @@ import msgspec
 from overlift.inputs import queries
 from overlift.inputs.doubts import names
 from overlift.inputs.part import Part
+from overlift.inputs.roles import is_amount
 from overlift.questions import Option, Question
 from overlift.settings import Metric, Settings
 
@@ -60,23 +61,26 @@ def repeated_by_a_join(run: queries.Run, metrics: dict[str, Metric], step: int) 
         yield Question(f"{name} is the same on all the rows of each unit. Should they be added up?", options)
 
 
-def means_over_buyers(part: Part, metrics: dict[str, Metric]) -> Iterator[Question]:
+def means_over_buyers(run: queries.Run, part: Part, metrics: dict[str, Metric]) -> Iterator[Question]:
     """A mean order value is over the orders, although the row also counts visitors."""
     header, measures = part.header, part.layout.measures
     counts = [header.names[each.columns["conversions"]] for each in measures if "conversions" in each.columns]
     counts += [
         header.names[at] for at in part.spare if names.has(header.names[at], r"orders|buyers|purchas\w+|transactions")
     ]
+    rate = next((each.name for each in measures if "conversions" in each.columns), None)
     shared = [each.columns["units"] for each in measures]
     for measure in measures:
         name, units = measure.name or "", header.names[measure.columns["units"]]
         if "conversions" in measure.columns or name not in metrics or metrics[name].units or not counts:
             continue
         has_own_count = len(set(shared)) > 1 and names.words(name) in names.words(units)
-        is_named_so = names.has(name, _PER_PURCHASE) or any(
+        seems_so = names.has(name, _PER_PURCHASE) or any(
             names.has(name, names.words(count).removesuffix("s") + r" \w+") for count in counts
         )
-        if is_named_so and not has_own_count and not names.has(name, "per (user|visitor|unit|session)"):
+        if not seems_so and rate and is_amount(name):
+            seems_so = (name,) in run("evidence/steady_amounts", name=rate)
+        if seems_so and not has_own_count and not names.has(name, "per (user|visitor|unit|session)"):
             options = [_setting(f"it is a mean over {each}", metrics, name, units=each) for each in (*counts, units)]
             yield Question(f"Is {name} a mean over {counts[0]}, or over all {units}?", options)
 
