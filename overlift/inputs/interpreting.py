@@ -13,7 +13,8 @@ from overlift.errors import Refusal
 from overlift.inputs import aggregates, limits, published, queries
 from overlift.inputs.changes import Changes, Note
 from overlift.inputs.description import describe_reading
-from overlift.inputs.doubts import arms, columns, controls, metrics, tables, times, totals
+from overlift.inputs.doubts import arms, controls, ignored, metrics, tables, times, totals
+from overlift.inputs.doubts.evidence import Evidence
 from overlift.inputs.inspection import settings_file
 from overlift.inputs.part import Part
 from overlift.inputs.repeats import has_repeated_ids
@@ -178,7 +179,7 @@ class Interpreter:
         return names
 
 
-def interpret(database: Database, parts: list[Part], evidence: columns.Evidence, source: Source) -> Source:
+def interpret(database: Database, parts: list[Part], evidence: Evidence, source: Source) -> Source:
     """The tables are in `database`, and `evidence` is the first one's."""
     reader = Interpreter(partial(queries.run, database), parts, source)
     if reader.layout.has_unit_rows:
@@ -190,7 +191,7 @@ def interpret(database: Database, parts: list[Part], evidence: columns.Evidence,
         has_armless_rows = has_events and any(row.arm is None for row in reader.rows)
         reader.source = replace(reader.source, has_events=has_events, has_armless_rows=has_armless_rows)
         if has_events:
-            ask(columns.reassigned_units(evidence))
+            ask(ignored.reassigned_units(evidence))
             reader.doubt_events(step=max(1, rows // SAMPLED_ROWS))
     else:
         reader.read_arm_totals()

@@ -12,7 +12,8 @@ import msgspec
 from overlift.engine.database import Database
 from overlift.errors import Refusal
 from overlift.inputs import layout, published, queries
-from overlift.inputs.doubts import columns, roles, sample
+from overlift.inputs.doubts import columns, ignored, roles, sample
+from overlift.inputs.doubts.evidence import Evidence
 from overlift.inputs.files import File, PassedOver, find_files, is_path, source_name
 from overlift.inputs.interpreting import interpret
 from overlift.inputs.part import Part, drop_wrong_guesses, read_cells, read_header, type_cells
@@ -22,6 +23,18 @@ from overlift.inputs.source import Source
 from overlift.inputs.table import Table
 from overlift.questions import ask, settle
 from overlift.settings import Settings
+
+# The doubts about a table's cells, in order: each answer changes the evidence for those after it.
+_OF_ANY_TABLE = (columns.misnamed_arms, ignored.ignored_control_flags, columns.misnamed_times)
+OF_ARM_TOTALS = (*_OF_ANY_TABLE, ignored.ignored_experiments)
+OF_UNIT_ROWS = (
+    *_OF_ANY_TABLE,
+    columns.totals_taken_for_units,
+    ignored.ignored_events,
+    ignored.ignored_periods,
+    ignored.ignored_groups,
+    ignored.ignored_experiments,
+)
 
 
 def load(database: Database, sources: Sequence[Any], settings: Settings, workspace: Path) -> Source:
@@ -65,7 +78,7 @@ class _Reader:
         self.database, self.settings, self.files, self.name = database, settings, files, name
         self.run = partial(queries.run, database)
         self.parts: list[Part] = []
-        self.evidence: list[columns.Evidence] = []
+        self.evidence: list[Evidence] = []
         self.attributes: list[str] = []
 
     def add(self, table: Table) -> None:
@@ -123,14 +136,14 @@ class _Reader:
             ]
             part.layout.measures = kept
             return
-        self.evidence.append(evidence := columns.Evidence(self.run, part, self.settings))
+        self.evidence.append(evidence := Evidence(self.run, part, self.settings))
         if part.layout.has_unit_rows:
             columns.drop_false_metrics(evidence)
-            for doubt in columns.OF_UNIT_ROWS:
+            for doubt in OF_UNIT_ROWS:
                 ask(doubt(evidence))
-            self.attributes = self.attributes if self.parts else columns.attributes(evidence)
+            self.attributes = self.attributes if self.parts else ignored.attributes(evidence)
         elif part.layout.shape == "arm_totals" and not part.layout.publisher:
-            for doubt in columns.OF_ARM_TOTALS:
+            for doubt in OF_ARM_TOTALS:
                 ask(doubt(evidence))
 
 

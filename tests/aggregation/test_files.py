@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-ROWS = pd.DataFrame({"arm": ["control", "b"] * 2, "low": 1, "high": 100})
+ROWS = pd.DataFrame({"arm": ["control", "b"] * 2, "low": 1, "high": 10})
 NAMES = ["'=1", "'quoted", "+1", "-10%", "=1+1", "@a", "control"]
 
 
@@ -26,14 +26,14 @@ def means(engine, source):
 def test_shards_are_matched_by_name_and_keep_their_own_columns(reader, tmp_path, suffix, folder):
     save(ROWS, tmp_path / "rows" / folder / f"part-0.{suffix}")
     save(ROWS[["arm", "high", "low"]], tmp_path / "rows" / folder / f"part-1.{suffix}")
-    assert means(reader, tmp_path / "rows") == {("low", 4, 1), ("high", 4, 100)}
+    assert means(reader, tmp_path / "rows") == {("low", 4, 1), ("high", 4, 10)}
 
 
 @pytest.mark.spark
 def test_a_column_that_the_first_shard_lacks_is_read(spark, tmp_path):
     save(ROWS[["arm", "low"]], tmp_path / "rows" / "part-0.parquet")
     save(ROWS, tmp_path / "rows" / "part-1.parquet")
-    assert means(spark, tmp_path / "rows") == {("low", 4, 1), ("high", 4, 50)}
+    assert means(spark, tmp_path / "rows") == {("low", 4, 1), ("high", 4, 5)}
 
 
 def test_a_sample_shows_the_columns_of_all_its_files(files, tmp_path):

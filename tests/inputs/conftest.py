@@ -58,7 +58,7 @@ class Analyst:
     def build(self, source, *options, knows=(), tables=("observations", "exclusions", "experiments")):
         """Each question must offer an answer whose words or options hold something that the analyst `knows`."""
         source = self.save(source) if isinstance(source, str) or hasattr(source, "to_csv") else source
-        out, self.asked = self.folder / f".out-{next(self.numbers)}", []
+        out = self.folder / f".out-{next(self.numbers)}"
         selects = [f"--select={table}" for table in tables]
         for _ in range(5):
             result = self.run("build", source, "--out", out, *selects, *options)
@@ -66,15 +66,18 @@ class Analyst:
                 self.results, self.printed = open_history(out), result.stderr
                 return self
             assert "more than one way" in result.stderr, result.stderr
+            took_the_first = True
             for question in result.stderr.split("\n\n")[1:]:
                 text, *lines = question.strip().splitlines()
+                if "With the first answers" in text and not took_the_first:
+                    break
                 offers = [
                     (f"{meaning} {' '.join(shlex.split(words))} ", words)
                     for meaning, words in zip(lines[::2], lines[1::2], strict=True)
                 ]
                 answer = next((words for known in knows for offer, words in offers if known in offer), None)
                 assert answer or "With the first answers" in text, question
-                self.asked.append(text)
+                took_the_first &= answer == offers[0][1]
                 options = [*options, *shlex.split(answer or "")]
         raise AssertionError(f"The questions never end: {result.stderr}")
 

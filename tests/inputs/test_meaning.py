@@ -396,3 +396,21 @@ def test_revenue_that_varies_too_little_to_include_zeros_is_asked_about(analyst)
     rows = "variant,users,orders,revenue_mean,revenue_sd\ncontrol,10000,200,{0}\nb,10000,200,{0}\n"
     assert analyst.build(rows.format("50,40"), knows=["over orders"]).arms("revenue")["export", "b"] == (200, 50)
     assert analyst.build(rows.format("1,9")).arms("revenue")["export", "b"] == (10000, 1)
+
+
+def test_a_column_that_holds_a_control_outweighs_one_that_is_named_like_the_arm(analyst):
+    rows = "variant_id,label,users,conversions\n0,New cart,1000,120\n1,Control,1000,100\n"
+    assert analyst.build(rows, knows=["label names the arm"]).lifts() == {("export", "New cart"): 0.2}
+    agreeing = "variant_id,label,users,conversions\n1,New cart,1000,120\n0,Control,1000,100\n"
+    assert analyst.build(agreeing).lifts() == {("export", "1"): 0.2}
+
+
+def test_a_flag_with_an_unusual_name_marks_the_control(analyst):
+    rows = "variant,Is Baseline Variation,users,conversions\nA,false,1000,120\nB,true,1000,100\n"
+    assert analyst.build(rows).lifts() == {("export", "A"): 0.2}
+
+
+def test_rows_from_before_the_experiment_are_not_added_to_its_outcome(analyst):
+    rows = "".join(f"{n},{'AB'[n % 2]},pre,{9 + n}\n{n},{'AB'[n % 2]},post,{n}\n" for n in range(6))
+    analyst.build("user_id,arm,period,spend\n" + rows, knows=["the outcome is spend"])
+    assert analyst.rows("observations", "metric, arm, mean, pre_mean") == [("spend", "A", 2, 11), ("spend", "B", 3, 12)]

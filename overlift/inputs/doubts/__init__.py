@@ -2,11 +2,12 @@
 
 A doubt is a function that takes evidence and yields Questions. It yields none if the reading holds, one with a single
 option if the data shows another reading, and one with several if only the user can tell. The evidence comes from a
-sample of the cells, or from a query in sql/reading/evidence. overlift/inputs/loading.py calls the doubts in order.
+sample of the cells, or from a query in sql/reading/evidence. loading.py and interpreting.py call the doubts.
 
 | names.py    | what the name of an arm, metric or segment suggests                       |
 | roles.py    | which column plays a role that no name fills                              |
-| columns.py  | whether each column is what it seems, and whether an ignored one matters  |
+| columns.py  | whether each column is what its name suggests                             |
+| ignored.py  | whether a column that has no role matters                                 |
 | tables.py   | whether files, folders or sheets are experiments or arms                  |
 | totals.py   | per-arm rows that repeat, overlap or sum each other                       |
 | arms.py     | strays, totals and spellings among the arms                               |

@@ -64,6 +64,10 @@ def usual_controls(arms: Collection[str]) -> list[str]:
     return next(filter(None, ([arm for arm in sorted(arms) if holds(arm)] for holds in conventions)), [])
 
 
+def mentions_control(column: str) -> bool:
+    return has(column, _CONTROL) and not has(column, "no|non|not")
+
+
 def names_a_control(names: Collection[str]) -> bool:
     """Whether one of them says so in a word. A lone A or 0 could be anything."""
     return any(has(name, _CONTROL) for name in usual_controls(names))

@@ -1,0 +1,90 @@
+"""What the cells of one table show, before they are typed: a sample, and how a column spreads over the arms."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from overlift.inputs import queries
+from overlift.inputs.doubts.sample import Cells, Sample, take
+from overlift.inputs.part import Part
+from overlift.settings import Settings
+
+# An arm's share must differ by this much between two values of a column before they look like two experiments.
+TELLING_GAP = 0.25
+
+Spread = list[Counter[str]]
+"""The units of each arm, for each value of a column."""
+
+
+@dataclass
+class Evidence:
+    run: queries.Run
+    part: Part
+    settings: Settings
+
+    @cached_property
+    def sample(self) -> Sample:
+        return take(self.run, self.part)
+
+    def role(self, role: str) -> Cells | None:
+        at = self.part.layout.columns.get(role)
+        return None if at is None else self.sample[at]
+
+    def is_open(self, role: str) -> bool:
+        """Whether no column plays the role, and the settings don't say that none does."""
+        return role not in self.part.layout.columns and role not in self.settings.columns
+
+    @property
+    def arms(self) -> list[str | None]:
+        return self.sample[self.part.layout.columns["arm"]].values
+
+    @property
+    def spare(self) -> list[Cells]:
+        return [self.sample[at] for at in self.part.spare]
+
+    @property
+    def guessed(self) -> list[Cells]:
+        """The columns that are metrics only because they hold numbers."""
+        return [self.sample[each.columns["value"]] for each in self.part.layout.measures if each.is_guess]
+
+    def sampled_spread(self, column: Cells) -> Spread:
+        experiments = cells.values if (cells := self.role("experiment")) else [None] * len(self.arms)
+        return tally((*row, 1) for row in zip(experiments, column.values, self.arms, strict=True))
+
+    def spread(self, column: Cells) -> Spread:
+        """From the whole table. Of a column with very many values, a fiftieth of them are enough."""
+        step = 50 if len(column.counts) > 0.9 * len(column.values) and self.rows > 100_000 else 1
+        return tally(self.run("evidence/spread", part=self.part, at=column.position, step=step))
+
+    @cached_property
+    def rows(self) -> int:
+        return int(self.run("evidence/size", part=self.part)[0][0])
+
+
+def tally(rows: Iterable[tuple[str | None, str | None, str | None, int]]) -> Spread:
+    found: dict[tuple[str | None, str], Counter[str]] = defaultdict(Counter)
+    for experiment, value, arm, units in rows:
+        if value and arm:
+            found[experiment, value][arm.casefold()] += units
+    return list(found.values())
+
+
+def is_mixed(arms: Counter[str]) -> bool:
+    """A few rows in another arm are slips."""
+    return max(arms.values()) < 0.96 * arms.total()
+
+
+def mixed_share(spread: Spread) -> float:
+    return sum(map(is_mixed, spread)) / max(len(spread), 1)
+
+
+def share_gap(spread: Spread) -> float:
+    """The most by which an arm's share differs between two values, beyond what chance explains."""
+    compared = [each for each in spread if is_mixed(each)]
+    gaps = [0.0]
+    for arm in {arm for each in compared for arm in each}:
+        shares = [(each[arm] / each.total(), 1.5 / math.sqrt(each.total())) for each in compared]
+        gaps.append(max(share - error for share, error in shares) - min(share + error for share, error in shares))
+    return max(gaps) + 0.05 if max(gaps) else 0

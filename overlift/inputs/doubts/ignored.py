@@ -1,0 +1,188 @@
+"""Does a column that has no role matter?"""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations, groupby
+
+from overlift.inputs.doubts import names
+from overlift.inputs.doubts.evidence import TELLING_GAP, Evidence, Spread, mixed_share, share_gap, tally
+from overlift.inputs.doubts.sample import Cells, take
+from overlift.inputs.roles import is_exposure
+from overlift.questions import Option, Question
+
+QUICK_ROWS = 200_000  # A table this small is counted in full, whatever its sample shows.
+MOST_ATTRIBUTES = 12
+MOST_ATTRIBUTE_VALUES = 50
+_FLAG = re.compile("(?i)true|false|yes|no|[01tfyn]")
+_PERIODS = (
+    r"(week|month|quarter|year|phase|period|wave|version|release|day)s?|[qw] \d+|jan\w*|feb\w*|ma[ry]\w*|ju[nl]\w*"
+)
+
+
+def ignored_control_flags(evidence: Evidence) -> Iterator[Question]:
+    """A column such as `Is baseline variation` marks the control, if it is true or false for each whole arm."""
+    for column in evidence.spare + evidence.guessed if evidence.is_open("is_control") else []:
+        if names.mentions_control(column.name) and len(column.counts) == 2 and column.all_match(_FLAG):
+            experiments = cells.values if (cells := evidence.role("experiment")) else [None] * len(evidence.arms)
+            flags = tally((*row, 1) for row in zip(experiments, evidence.arms, column.values, strict=True))
+            if not mixed_share(flags):
+                yield Question(f"{column.name} marks an arm.", [Option("it is", columns={"is_control": column.name})])
+
+
+def ignored_experiments(evidence: Evidence) -> Iterator[Question]:
+    """Between experiments, the arms or their shares differ, units change arm, or one follows another in time."""
+    if not evidence.is_open("experiment") or not (evidence.part.spare or evidence.guessed):
+        return
+    codes = [each for each in evidence.guessed if names.has(each.name, "experiment|test|campaign|study|trial")]
+    for column in evidence.spare + codes:
+        if not column.are_labels or names.describes_units(column.name) or not 1 < len(column.counts) <= 500:
+            continue
+        if 2 * len(column.counts) > len(column.values) or any(map(is_exposure, column.counts)):
+            continue
+        if sign := _sign_of_experiments(evidence, column):
+            options = [Option(f"each {column.name} is an experiment", columns={"experiment": column.name})]
+            if column.are_dates and evidence.is_open("time"):
+                options.insert(0, Option(f"{column.name} is the time of each row", columns={"time": column.name}))
+            options.append(Option("all rows are one experiment", columns={"experiment": ""}))
+            yield Question(f"The column {column.name} has no role, but {sign}. What is it?", options)
+            return
+
+
+def ignored_groups(evidence: Evidence) -> Iterator[Question]:
+    """If all the rows with one value are in one arm, then whatever has that value is what was randomised."""
+    has_ids = "unit" in evidence.part.layout.columns
+    if not evidence.is_open("cluster"):
+        return
+    codes = [] if has_ids else [each for each in evidence.guessed if len(each.counts) >= 12]
+    found = [
+        column
+        for column in evidence.spare + codes
+        if column.are_labels
+        and not (column.are_numbers and names.describes_units(column.name))
+        and len(column.counts) >= (6 if len(column.values) == evidence.rows else 2)
+        and mixed_share(evidence.sampled_spread(column)) <= 0.05
+        and _is_nested(evidence.spread(column), len(set(evidence.arms)))
+    ]
+    if found:
+        options = (
+            [] if has_ids else [Option(f"each {each.name} is one unit", columns={"unit": each.name}) for each in found]
+        )
+        options += [
+            Option(f"the units of each {each.name} were randomised together", columns={"cluster": each.name})
+            for each in found
+        ]
+        options.append(Option(f"each {'id' if has_ids else 'row'} was randomised alone", columns={"cluster": ""}))
+        yield Question(f"Each value of {found[0].name} has several rows, all in one arm. What was randomised?", options)
+
+
+def ignored_events(evidence: Evidence) -> Iterator[Question]:
+    """Amounts of different events must not be added up."""
+    if (
+        evidence.is_open("metric")
+        and "unit" in evidence.part.layout.columns
+        and len(evidence.part.layout.measures) == len(evidence.guessed) == 1
+    ):
+        amount = evidence.guessed[0].name
+        for column in evidence.spare:
+            if len(column.counts) > 2 and any(map(is_exposure, column.counts)):
+                events = Option("each event is a metric", columns={"metric": column.name, "value": amount})
+                whole = Option(f"{amount} is one metric, whatever the event", columns={"metric": ""})
+                yield Question(f"The column {column.name} seems to name events. Are they metrics?", [events, whole])
+
+
+def ignored_periods(evidence: Evidence) -> Iterator[Question]:
+    """What a unit did before the experiment must not be added to what it did in it."""
+    if not (evidence.is_open("metric") and "unit" in evidence.part.layout.columns):
+        return
+    for column in evidence.spare:
+        if _is_before_and_after(column):
+            during, before = sorted(column.counts, key=lambda value: names.has(value, "pre|before"))
+            amounts = [evidence.part.header.names[each.columns["value"]] for each in evidence.part.layout.measures]
+            options = [
+                Option(
+                    f"the outcome is {amount} in the rows marked {during}",
+                    columns={"metric": column.name, "value": amount},
+                    only_metrics=[amount],
+                    metrics={amount: {"column": during, "pre_period": before}},
+                )
+                for amount in amounts[:6]
+            ]
+            options.append(Option("all of a unit's rows are to be added up", columns={"metric": ""}))
+            yield Question(f"Are the rows whose {column.name} is {before} from before the experiment?", options)
+
+
+def attributes(evidence: Evidence) -> list[str]:
+    """The columns of text that describe units, and so should be in balance. One that repeats the arm is not."""
+    return [
+        column.name
+        for column in evidence.spare
+        if 1 < len(column.counts) <= min(MOST_ATTRIBUTE_VALUES, len(column.values) / 2)
+        and not (column.are_numbers or column.are_dates or any(map(is_exposure, column.counts)))
+        and (names.describes_units(column.name) or mixed_share(evidence.sampled_spread(column)) > 0)
+    ][:MOST_ATTRIBUTES]
+
+
+def _sign_of_experiments(evidence: Evidence, column: Cells) -> str | None:
+    has_unit_rows = evidence.part.layout.has_unit_rows
+    spread = evidence.sampled_spread(column)
+    # In a table that is sorted by arm, a sample may find a value in one arm only.
+    needs_count = evidence.rows < QUICK_ROWS or share_gap(spread) > 0 or mixed_share(spread) < 1
+    if has_unit_rows and needs_count and share_gap(evidence.spread(column)) > TELLING_GAP:
+        return "the arms have very different shares in its values"
+    lineups = {frozenset(arms) for arms in spread if len(arms) > 1}
+    differ = any(not (one <= other or other <= one) for one, other in combinations(lineups, 2))
+    if not has_unit_rows and differ and all(len(arms) > 1 for arms in spread):
+        return "its values have different arms"
+    if _follow_in_time(evidence.role("time"), column) and lineups:
+        return "its values follow each other in time"
+    if has_unit_rows and names.has(column.name, "experiment|exp|ab test") and mixed_share(spread) > 0.5:
+        return "its name suggests one"
+    return None
+
+
+def reassigned_units(evidence: Evidence) -> Iterator[Question]:
+    """Units that are in several arms, but in only one for each value of a column, were in several experiments."""
+    if not evidence.is_open("experiment") or not evidence.part.spare:
+        return
+    roles = evidence.part.layout.columns
+    sample = take(evidence.run, evidence.part, by=roles["unit"])
+    units, arms = sample[roles["unit"]].values, sample[roles["arm"]].values
+
+    def mixed(values: list[str | None]) -> int:
+        return sum(
+            len(each) > 1
+            for each in tally((*row, 1) for row in zip(values or [None] * len(arms), units, arms, strict=True))
+        )
+
+    if (overall := mixed([])) < max(3, 0.02 * len(set(units))):
+        return
+    for column in (sample[at] for at in evidence.part.spare):
+        by_value = tally((None, *row, 1) for row in zip(column.values, arms, strict=True))
+        if 4 * len(column.counts) <= len(arms) and mixed_share(by_value) > 0.5 and mixed(column.values) <= overall / 10:
+            options = [
+                Option(f"each {column.name} is an experiment", columns={"experiment": column.name}),
+                Option("all rows are one experiment, and such units are to be left out", columns={"experiment": ""}),
+            ]
+            yield Question(f"Many units are in several arms, but in one for each {column.name}. What is it?", options)
+            return
+
+
+def _is_nested(spread: Spread, arms: int) -> bool:
+    """Two rows fall in the same one of two arms half the time, so 20 such repeats are no chance."""
+    repeats = sum(each.total() - 1 for each in spread)
+    has_many = len(spread) >= 3 * max(arms, 2)
+    return has_many and mixed_share(spread) <= 0.05 and repeats >= max(20, len(spread) / 5)
+
+
+def _is_before_and_after(column: Cells) -> bool:
+    kinds = ("pre|before", "post|after|during|test|experiment")
+    return len(column.counts) == 2 and all(any(names.has(each, kind) for each in column.counts) for kind in kinds)
+
+
+def _follow_in_time(time: Cells | None, column: Cells) -> bool:
+    is_period = column.are_dates or any(names.has(name, _PERIODS) for name in (column.name, *column.counts))
+    if not time or is_period or column.are_numbers:
+        return False
+    pairs = {(when[:10], value) for when, value in zip(time.values, column.values, strict=True) if when and value}
+    spans = [len(list(days)) for _, days in groupby(sorted(pairs), key=lambda pair: pair[1])]
+    return len(spans) == len(column.counts) and min(spans) > 1 and len(pairs) == len({when for when, _ in pairs})
