@@ -2,51 +2,14 @@
 
 import re
 from collections.abc import Iterable, Set
-from dataclasses import dataclass, field
-from typing import Literal
 
 from overlift.errors import Refusal
 from overlift.inputs import aggregates
 from overlift.inputs.roles import FURTHER_MOMENTS, LABELS, ROLES, Header, Unplaced, is_amount, is_outcome, plain
+from overlift.inputs.shapes import Layout, Measure, known_shapes
 from overlift.settings import Metric, Settings
 
 STATISTICS = ("conversions", "mean", "variance", "sd", "se", "total", "total_squares")
-UPWORTHY = {
-    "experiment": "clickability_test_id",
-    "units": "impressions",
-    "conversions": "clicks",
-    "headline": "headline",
-    "image": "eyecatcher_id",
-    "started": "created_at",
-}
-ASOS = {"experiment": "experiment_id", "arm": "variant_id", "metric": "metric_id", "time": "time_since_start"}
-ASOS_MOMENTS = {"units": "count", "mean": "mean", "variance": "variance"}
-
-
-@dataclass
-class Measure:
-    """The columns that hold one metric. With no name, the `metric` column names it row by row."""
-
-    name: str | None
-    columns: dict[str, int]
-    arm: str | None = None  # Set where a row holds this arm's numbers beside its own.
-    is_guess: bool = False  # Dropped if the column turns out not to hold numbers.
-
-
-@dataclass
-class Layout:
-    shape: str  # The folder in sql/inputs that reads it.
-    columns: dict[str, int]
-    measures: list[Measure] = field(default_factory=list)
-    publisher: Literal["upworthy", "asos"] | None = None
-
-    @property
-    def is_aggregate(self) -> bool:
-        return self.shape == "aggregates"
-
-    @property
-    def has_unit_rows(self) -> bool:
-        return self.shape == "unit_rows"
 
 
 def is_header(row: list[str], settings: Settings) -> int:
@@ -56,7 +19,7 @@ def is_header(row: list[str], settings: Settings) -> int:
         arm = [*ROLES["units"], *ROLES["unit"]]
     names = set(map(plain, row)) - {""}
     if len(names) < 2 or names.isdisjoint(
-        map(plain, [*arm, "+".join(arm), UPWORTHY["experiment"], aggregates.DEFINITION])
+        map(plain, [*arm, "+".join(arm), *(shape.SIGNS[0] for shape in known_shapes()), aggregates.DEFINITION])
     ):
         return 0
     return 1 + sum(not names.isdisjoint(map(plain, usual)) for usual in ROLES.values())
@@ -68,7 +31,7 @@ def find_layout(header: Header, settings: Settings) -> Layout:
     if header.find(aggregates.DEFINITION) is not None:
         return _aggregate(header)  # Any columns that the settings name are those of the unit rows.
     given = {role: header.require(name, f"the role {role}") for role, name in settings.columns.items() if name}
-    if "arm" not in given and (layout := _published(header, given)):
+    if "arm" not in given and (layout := _known(header, given)):
         return layout
     columns = _match_roles(header, given, settings)
     if "arm" not in columns:
@@ -97,17 +60,15 @@ def _aggregate(header: Header) -> Layout:
     return Layout("aggregates", find([*aggregates.COLUMNS, *LABELS, "metric"]), [moments])
 
 
-def _published(header: Header, given: dict[str, int]) -> Layout | None:
-    def find(names: dict[str, str], suffix: str = "") -> dict[str, int]:
-        return {role: header.require(name + suffix, f"the role {role}") for role, name in names.items()}
-
-    if header.find(UPWORTHY["experiment"]) is not None:
-        columns = find(UPWORTHY) | find({"split": "split"} if "split" in header.plain else {}) | given
-        counts = {role: columns.pop(role) for role in ("units", "conversions")}
-        return Layout("upworthy", columns, [Measure("conversion", counts)], "upworthy")
-    if header.find("count_c") is not None and header.find("count_t") is not None:
-        sides = [Measure(None, find(ASOS_MOMENTS, "_t")), Measure(None, find(ASOS_MOMENTS, "_c"), "control")]
-        return Layout("arm_totals", find(ASOS) | given, sides, "asos")
+def _known(header: Header, given: dict[str, int]) -> Layout | None:
+    """A known layout, with any columns that the settings name in place of its own."""
+    for shape in known_shapes():
+        if all(header.find(name) is not None for name in shape.SIGNS):
+            layout: Layout = shape.layout(header)
+            for role, at in given.items():
+                is_counted = len(layout.measures) == 1 and role in layout.measures[0].columns
+                (layout.measures[0].columns if is_counted else layout.columns)[role] = at
+            return layout
     return None
 
 

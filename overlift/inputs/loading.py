@@ -19,6 +19,7 @@ from overlift.inputs.interpreting import interpret
 from overlift.inputs.part import Part, drop_wrong_guesses, read_cells, read_header, type_cells
 from overlift.inputs.readers import read_files, read_frame, refusing
 from overlift.inputs.roles import ROLES, Header, Unplaced
+from overlift.inputs.shapes import Layout
 from overlift.inputs.source import Source
 from overlift.inputs.table import Table
 from overlift.questions import ask, settle
@@ -96,7 +97,7 @@ class _Reader:
 
     def _open(self, table: Table) -> Part:
         header = read_header(table, self.settings)
-        part = Part(str(len(self.parts)), table, header, layout.Layout("unit_rows", {}))
+        part = Part(str(len(self.parts)), table, header, Layout("unit_rows", {}))
         part.experiment = self.name if self.settings.columns.get("experiment") == "" else None
         try:
             part.layout = layout.find_layout(header, self._settings_for(header, table))

@@ -9,8 +9,8 @@ import msgspec
 from overlift.engine.database import Database
 from overlift.errors import Refusal
 from overlift.inputs import aggregates, limits, queries
-from overlift.inputs.layout import Layout
 from overlift.inputs.roles import TEXT_LABELS, Header, Unplaced
+from overlift.inputs.shapes import Layout
 from overlift.inputs.table import Table
 from overlift.settings import Settings
 

@@ -139,6 +139,10 @@ class Header:
             raise self.refusal(f"has no column {name!r} for {purpose}")
         return position
 
+    def roles(self, **names: str) -> dict[str, int]:
+        """The position of the column that is named for each role."""
+        return {role: self.require(name, f"the role {role}") for role, name in names.items()}
+
     def candidates(self, role: str, taken: set[int]) -> list[int]:
         present = [self.find(name) for name in ROLES[role] if plain(name) in self.plain]
         return [at for at in dict.fromkeys(present) if at is not None and at not in taken | self.ignored]

@@ -13,7 +13,7 @@ PACKAGE = Path(overlift.__file__).parent
 MANUAL = Path(__file__).parents[2] / "docs"
 LAYERS = ["inputs", "staging", "effects", "deals", "trust", "priors", "warnings", "findings", "report", "meta"]
 PACKAGES = [
-    *("errors", "settings", "text", "stats", "engine", "inputs", "headlines", "udfs"),
+    *("errors", "settings", "text", "questions", "stats", "engine", "inputs", "headlines", "udfs"),
     *("runs", "aggregation", "reporting", "api", "cli"),
 ]
 MODELS = [(layer, file) for layer in LAYERS for file in sorted((SQL / layer).rglob("*.sql"))]

@@ -3,9 +3,9 @@
 from overlift.engine.templates import identifier, literal
 from overlift.inputs import limits
 from overlift.inputs.changes import Changes
-from overlift.inputs.layout import Layout, Measure
 from overlift.inputs.part import Part, list_columns
 from overlift.inputs.roles import Header
+from overlift.inputs.shapes import Layout, Measure
 from overlift.inputs.table import Table
 from overlift.settings import Metric
 
