@@ -205,7 +205,10 @@ def test_upworthy_folds_share_no_headline(upworthy):
 def test_the_text_prior_joins_the_back_test_only_where_there_are_headlines(built, simulate):
     history = simulate(tests=200, arms=2, effect=0.5, units=1000)
     gains = [
-        {row["rule"]: row["gain"] for row in Tables(built(rows, select=["decision_rules"])).rows("decision_rules")}
+        {
+            row["rule"]: row["gain"]
+            for row in Tables(built(rows, select=["decision_rules"], no_control=True)).rows("decision_rules")
+        }
         for rows in (history, history.drop(columns="headline"))
     ]
     assert gains[0].pop("Always ship, with a text prior") > gains[0]["Always ship the best"]
