@@ -59,9 +59,9 @@ class Interpreter:
         by_file = is_unnamed and bool(self.parts[1:] or self.parts[0].table.parquet[1:])
         relations = relations if self.layout.has_unit_rows else {"summary_rows": set(self.source.roles)}
         by_day = self.source.times_are_dates and not is_known
-        self.rows = [
-            arms.ArmRow(*row) for row in self.run("evidence/arms", relations=relations, by_file=by_file, by_day=by_day)
-        ]
+        is_one = is_unnamed and not by_file and not self.parts[0].dialect
+        rows = self.run("evidence/arms", relations=relations, by_file=by_file, by_day=by_day, is_one=is_one)
+        self.rows = list(map(arms.ArmRow._make, rows))
         ask(tables.tables_as_experiments(self.rows, self.parts))
         lineups = arms.gather(self.rows, self.changes)
         arms.leave_out_ignored(lineups, self.settings, self.changes, must_exist=not self.layout.is_aggregate)

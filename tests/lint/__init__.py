@@ -24,6 +24,7 @@ arms = left_out = segments = [("e", "b")]
 fields = attributes = exposures = with_amounts = ["x"]
 name, label, prefix, file, working_folder = "controls", "arm", "cells_", "export.csv", "/"
 by, at, step, starts, by_file, by_day = None, 0, 2, [1, 9], True, True
+is_one = False
 rows = most_rows = slices = 2
 slice = 0
 

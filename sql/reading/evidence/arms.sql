@@ -2,9 +2,10 @@
 -- One row per relation, experiment, arm and day, and per file if `by_file`. Rows with no arm count as one more.
 {% for relation, roles in relations.items() %}
 {% set time = 'instant' if relation == 'summary_rows' else '"time"' %}
-{% set keys = ['experiment', 'arm'] + ['file'] * by_file + ['floor(%s)' % time] * (by_day and 'time' in roles) %}
+{# Grouping by a constant would double the time. #}
+{% set keys = ['experiment'] * (not is_one) + ['arm'] + ['file'] * by_file + ['floor(%s)' % time] * (by_day and 'time' in roles) %}
 select
-    experiment,
+    {{ 'any_value(experiment)' if is_one else 'experiment' }} as experiment,
     arm,
     {{ 'file' if by_file else 'cast(null as varchar)' }} as file,
     {{ keys[-1] if by_day and 'time' in roles else 'cast(null as double)' }} as day,
