@@ -3,7 +3,8 @@
 {% for relation, roles in relations.items() %}
 {% set time = 'instant' if relation == 'summary_rows' else '"time"' %}
 {# Grouping by a constant would double the time. #}
-{% set keys = ['experiment'] * (not is_one) + ['arm'] + ['file'] * by_file + ['floor(%s)' % time] * (by_day and 'time' in roles) %}
+{% set keys = ['experiment'] * (not is_one) + ['arm'] + ['file'] * by_file %}
+{% set keys = keys + ['floor(%s)' % time] * (by_day and 'time' in roles) %}
 select
     {{ 'any_value(experiment)' if is_one else 'experiment' }} as experiment,
     arm,
