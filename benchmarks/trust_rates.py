@@ -34,15 +34,18 @@ SUMMARY_FAULTS = {
     "a declared A/A test differs by 15%": "aa_test",
     "a run of 5 days": "short_run",
 }
+SAFARI = "36% of one arm use Safari, against 30%"
 UNIT_FAULTS = {
     "2% of units are in both arms": "contamination",
     "1% of units have no arm": "unassigned_units",
     "the pre-period differs by 0.15 sd": "pre_period_imbalance",
-    "clusters of 5 are randomised": "randomisation_unit",
+    SAFARI: "attribute_balance",
     "one order is 100 times the mean": "outliers",
     "56% trigger against 50%": "trigger_rate",
     "+0.3 sd only in one arm of another test": "interaction",
     "events: +25% in a unit's first week only": "novelty",
+    "untriggered units gain 0.15 sd": "untriggered_units",
+    "a flag is empty for 3% of one arm, against 1%": "empty_values",
 }
 HARMLESS = ["a ramp: 10%, 25%, then 50%", "90/10 with no plan"]
 
@@ -114,11 +117,13 @@ def summaries(random: Generator, planted: list[str]) -> pd.DataFrame:
     return rows[rows["units"] > 0]
 
 
-def unit_rows(random: Generator, planted: list[str], size: int = 6000) -> Iterator[pd.DataFrame]:
+def unit_rows(
+    random: Generator, planted: list[str], size: int = 6000, clustered: bool = False
+) -> Iterator[pd.DataFrame]:
     """Two rows a unit, a week apart. Each experiment shares its units with one neighbour."""
     other_arm = np.zeros(size, int)
     for number, fault in enumerate(planted):
-        mixed, armless, before, clustered, outlier, trigger, interaction, novelty = (
+        mixed, armless, before, safari, outlier, trigger, interaction, novelty, spill, empty = (
             fault == name for name in UNIT_FAULTS
         )
         unit = np.arange(size)
@@ -128,6 +133,11 @@ def unit_rows(random: Generator, planted: list[str], size: int = 6000) -> Iterat
         revenue[0, 0] += outlier * 100 * np.exp(0.5)
         visits = random.poisson(random.gamma(2, 1, size) * (1 + novelty * 0.25 * arm * np.array([[1], [0]])))
         score = 5 + 0.5 * habit + random.normal(size=(2, size)) + interaction * 0.3 * 3**0.5 / 2 * arm * other_arm
+        saw = random.random(size) < 0.5 + trigger * 0.06 * arm
+        seen = 5 + random.normal(size=size) + spill * 0.15 * arm * ~saw
+        # Where clusters are randomised, their units share a browser.
+        is_safari = random.random(size)[unit // 5 if clustered else unit] < 0.3 + safari * 0.06 * arm
+        flag = np.where(random.random(size) < 0.01 + empty * 0.02 * arm, np.nan, random.random(size) < 0.2)
         names = np.tile(np.array(["control", "B"], dtype=object)[arm], (2, 1))
         if mixed:
             names[1, : size // 50] = np.where(arm[: size // 50], "control", "B")
@@ -144,7 +154,10 @@ def unit_rows(random: Generator, planted: list[str], size: int = 6000) -> Iterat
                 "visits": visits.ravel(),
                 "score": score.ravel(),
                 "before": np.tile(habit + before * 0.15 * arm, 2),
-                "saw": np.tile(random.random(size) < 0.5 + trigger * 0.06 * arm, 2).astype(int),
+                "saw": np.tile(saw, 2).astype(int),
+                "seen": np.tile(seen, 2),
+                "converted": np.tile(flag, 2),
+                "browser": np.tile(np.where(is_safari, "Safari", "Chrome"), 2),
             }
         )
         other_arm = arm
@@ -216,6 +229,22 @@ def twyman(random: Generator, histories: int = 20, size: int = 500) -> None:
     report(pd.concat(found), {planted[0]: "twyman"})
 
 
+def unit_checks(random: Generator) -> None:
+    planted = ["clean"] * 300 + [name for fault in UNIT_FAULTS for name in ("partner", fault)] * 40
+    metrics = {
+        "revenue": {},
+        "visits": {},
+        "score": {"pre_period": "before"},
+        "seen_score": {"column": "seen", "trigger": "saw", "combine": "max"},
+        "converted": {},
+    }
+    report(verdicts(pd.concat(unit_rows(random, planted)), planted, metrics=metrics), UNIT_FAULTS)
+    in_clusters = "clusters of 5: 36% use Safari, against 30%"
+    rows = pd.concat(unit_rows(random, ["clean"] * 300 + [SAFARI] * 40, clustered=True))
+    found = verdicts(rows, ["clean"] * 300 + [in_clusters] * 40, metrics=metrics)
+    report(found, {in_clusters: "attribute_balance"})
+
+
 def main(seed: int) -> None:
     random = np.random.default_rng(seed)
     print("| check | false alarms | clean p under 0.05 | planted fault | found |\n|---|---|---|---|---|")
@@ -234,14 +263,7 @@ def main(seed: int) -> None:
     renamed = [f"cumulative: {name}" if name == fading else name for name in planted]
     report(verdicts(totals, renamed, time_kind="cumulative"), {f"cumulative: {fading}": "novelty"})
 
-    planted = ["clean"] * 300 + [name for fault in UNIT_FAULTS for name in ("partner", fault)] * 40
-    metrics = {
-        "revenue": {},
-        "visits": {},
-        "score": {"pre_period": "before"},
-        "seen_score": {"column": "score", "trigger": "saw"},
-    }
-    report(verdicts(pd.concat(unit_rows(random, planted)), planted, metrics=metrics), UNIT_FAULTS)
+    unit_checks(np.random.default_rng(seed))
     stretches(random)
     twyman(random)
     print(f"\nNot trusted, though sound: {untrusted}")

@@ -29,6 +29,12 @@ create macro level_variance(mean, variance, denominator_mean, denominator_varian
     else ratio_variance(level_of(mean, denominator_mean), variance, denominator_mean, denominator_variance, covariance)
 end;
 
+-- How much to widen the delta method's variance over few clusters of unequal size. The largest pull the mean towards
+-- themselves, which hides about 3 v / clusters of the variance, where v is the sizes' squared coefficient of
+-- variation. They also leave fewer degrees of freedom, which costs about as much again.
+create macro cluster_widening(clusters, mean_size, size_variance) as 1
++ 6 * size_variance / nullif(mean_size * mean_size * clusters, 0);
+
 -- The mean of the units that are left when a part is taken out of the whole.
 create macro mean_of_rest(units, mean, part_units, part_mean) as (units * mean - part_units * part_mean)
 / (units - part_units);

@@ -10,11 +10,20 @@ matching as (
     -- A table named by a parameter need not exist yet when the macro is made.
     select * from query_table(prior_table)
     where metric = cast(for_metric as varchar) or for_metric is null
+    -- A prior of an analyst's own may lack this column.
+    union all by name
+    select cast(null as varchar[]) as known_kinds where false
 ),
 
 prior as (
     select *, row_number() over () as component from matching
     where kind is not distinct from (select any_value(kind) from matching where lower(kind) = lower(for_kind))
+),
+
+kinds as (
+    select kind from matching where kind is not null
+    union
+    select unnest(known_kinds) as kind from matching
 ),
 
 checked as (
@@ -23,6 +32,14 @@ checked as (
             when count(*) = 0 then error('This history has no prior for that metric. `overlift promise` needs none.')
             when count(distinct metric) > 1
                 then error('This history has several metrics. Name one, as in for_metric := ''conversion''.')
+            when for_kind is not null and lower(for_kind) not in (select lower(kind) from kinds)
+                then error(
+                    format('This history has no kind of test named {}. ', for_kind)
+                    || coalesce(
+                        'It has: ' || (select string_agg(kind, ', ' order by kind) from kinds) || '.',
+                        'Leave out for_kind.'
+                    )
+                )
             when len(units) < 2 or len(means) != len(units) or len(variances) != len(units)
                 then error('Give lists of one length, with an item for each of two arms or more.')
             when list_count(units) + list_count(means) < 2 * len(units) or list_min(units) <= 0

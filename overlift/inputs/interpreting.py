@@ -85,7 +85,7 @@ class Interpreter:
             raise Refusal(f"The units of {counted[0]} are a setting for per-arm rows. Give it a denominator instead.")
         self.questions += metrics.unclear_directions(found)
         self.set(metrics=self.settings.metrics | found, time_kind="cohort" if "time" in self.source.roles else None)
-        self.source = replace(self.source, unit_metrics=found)
+        self.source = replace(self.source, unit_metrics=found, has_exposures=any(map(is_exposure, self.events)))
 
     def unit_rows(self) -> str:
         """The statement that makes `unit_rows`."""

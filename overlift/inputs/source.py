@@ -24,6 +24,8 @@ class Source:
     has_events: bool = False
     # Whether some may lack an arm, as events do beside the rows of exposure.
     has_armless_rows: bool = True
+    # Whether some events mark a unit's exposure.
+    has_exposures: bool = False
     # The name of each file or sheet that was not read, and why not.
     passed_over: dict[str, str] = field(default_factory=dict)
     # The columns that `unit_rows` has as attribute_0, attribute_1 and so on.

@@ -7,6 +7,7 @@ RESULTS = {
     "better": "Better",
     "worse": "Worse",
     "unclear": "No clear difference",
+    "untrusted": "Can't be trusted",
     "control": "Control",
     "untested": "Not tested",
 }
@@ -83,6 +84,10 @@ def curse_grade(row: Row) -> str:
 
 def is_lower_better(t: Tables) -> bool:
     return t.metric is not None and t.rows("metrics")[0]["direction"] < 0
+
+
+def good_way(direction: int) -> str:
+    return "lower" if direction < 0 else "higher"
 
 
 def nulls(t: Tables) -> str:

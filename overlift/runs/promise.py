@@ -40,8 +40,6 @@ def promise(export: Sequence[Any], history: Path | None, history_metric: str | N
                 raise Refusal(f"{history} has no prior. Build it again without --select, or with --select priors.")
             ((is_simulated,),) = results.table("run").select("is_simulated").fetchall()
     rows = _rows(export, history, history_metric, settings)
-    if not rows:
-        raise Refusal("The export has no experiment with two arms to compare, each with two units and a variance.")
     return [{name: row[name] for name in SHOWN} | {"sentence": _sentence(row, is_simulated)} for row in rows]
 
 
@@ -57,21 +55,32 @@ def _rows(export: Sequence[Any], history: Path | None, history_metric: str | Non
             run.supply(name, run.table(stand_in))
         rows = run.rows("new_promises")
         given = {row["experiment"] for row in run.rows("screened_experiments")}
-    if rows and (skipped := given - {row["experiment"] for row in rows}):
+        reasons = sorted({row["no_inference_reason"] for row in run.rows("arms")} - {None})
+    why = f" An arm is not compared if {', or if '.join(reasons)}." if reasons else ""
+    if not rows:
+        raise Refusal(
+            f"The export has no experiment with two arms to compare, each with two units and a variance.{why}"
+        )
+    if skipped := given - {row["experiment"] for row in rows}:
         log.warning(
-            "Skipped, with no two arms to compare: %s", printable(wording.shorten(", ".join(sorted(skipped)), 200))
+            "Skipped, with no two arms to compare: %s.%s",
+            printable(wording.shorten(", ".join(sorted(skipped)), 200)),
+            why,
         )
     return rows
 
 
 def _sentence(row: Row, is_simulated: bool) -> str:
     arm = wording.shorten(row["arm"])
-    baseline = "the control" if row["has_control"] else "the test's average (name a control with --control)"
+    baseline = "the control" if row["has_control"] else "the test's average"
     clauses = [f"{arm} showed {wording.lift(row['observed_lift'])} against {baseline}"]
-    if row["direction"] < 0:
-        clauses[0] += " (lower is better)"
     if not row["can_promise"]:
         clauses = [f"{arm} gets no promise of a relative lift, because its baseline is too near zero"]
+    clauses[0] += f" ({'lower' if row['direction'] < 0 else 'higher'} is better)"
+    if row["lead"] is not None:
+        clauses.append(
+            f"it is {wording.percent(row['lead'])} ahead of the next arm, {wording.shorten(row['next_arm'])}"
+        )
     if row["method"] == "overlift":
         past = wording.plural(row["experiments"], "SIMULATED experiment" if is_simulated else "past experiment")
         promised = f"{_promised(row)}, and " if row["can_promise"] else ""
@@ -84,7 +93,7 @@ def _sentence(row: Row, is_simulated: bool) -> str:
         clauses.append(f"{_promised(row)} by the hybrid estimator, which needs no prior ({row['lack']}) and {corrects}")
     elif not row["is_best"]:
         clauses.append("with no prior, only the best arm gets a promise")
-    return " ".join(filter(None, [row["caution"], "; ".join(clauses) + "."]))
+    return " ".join(filter(None, [row["caution"], "; ".join(clauses) + ".", row["premises"]]))
 
 
 def _promised(row: Row) -> str:

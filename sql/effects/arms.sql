@@ -2,7 +2,7 @@
 -- One row per experiment, metric and arm.
 --
 -- is_control: whether it is the experiment's control
--- units: the units recorded
+-- units: the units recorded; clusters, where whole clusters were randomised
 -- conversions: the units that converted, for a binary metric
 -- mean: the recorded mean; for a ratio metric, the ratio
 -- variance: the sample variance of one unit; for a ratio metric, by the delta method
@@ -10,7 +10,7 @@
 -- analysed_units: the units behind the estimate: fewer where some periods had nothing to compare it with
 -- estimate: the mean after the adjustments
 -- standard_error: of the estimate
--- adjustments: which of strata (the allocation changed), ratio and CUPED apply; NULL if none
+-- adjustments: which of clusters, strata (the allocation changed), ratio and CUPED apply; NULL if none
 -- triggered_share: for a triggered metric, the share of the arm's units that triggered
 -- triggered_share_of_total: for a triggered metric, the share of the arm's total that those units gave
 -- no_inference_reason: why the arm can't be compared with others; NULL if it can
@@ -28,7 +28,8 @@ recorded as (
 select
     experiment, metric, arm, is_control,
     coalesce(totals.units, 0) as units,
-    if(is_binary, cast(round(coalesce(totals.units * totals.mean, 0)) as bigint), null) as conversions,
+    if(is_binary and denominator_mean is null, cast(round(coalesce(totals.units * totals.mean, 0)) as bigint), null)
+        as conversions,
     level_of(totals.mean, denominator_mean) as mean,
     abs(level_variance(totals.mean, totals.variance, denominator_mean, denominator_variance, denominator_covariance))
         as variance,
@@ -37,11 +38,18 @@ select
     estimate,
     sqrt(unit_variance / adjusted.units) as standard_error,
     adjustments,
-    if(is_triggered, totals.units / (totals.units + untriggered_units), null) as triggered_share,
+    case
+        when contains(adjustments, 'clusters') then steady(trigger_mean, 1)
+        when is_triggered then totals.units / (totals.units + untriggered_units)
+    end as triggered_share,
     if(is_triggered, safe_divide(totals.units * totals.mean, totals.units * totals.mean + untriggered_total), null)
         as triggered_share_of_total,
     case
         when totals.units is null then 'it has no units'
+        when (experiment, arm) in (select (experiment, arm) from {{ ref('stray_arms') }} where is_switched_off)
+            then 'it was planned to get no traffic'
+        when (experiment, arm) in (select (experiment, arm) from {{ ref('ramped_arms') }})
+            then 'the split of traffic changed, which biases cumulative totals. Export results by day of entry'
         when adjusted.units is null then 'it shares no period with the control, or with all the other arms'
         when adjusted.units < 2 then 'it has only one unit'
         when estimate is null then 'its denominator is zero'
@@ -51,5 +59,6 @@ from recorded
 inner join {{ ref('arm_labels') }} using (experiment, arm)
 inner join {{ ref('metrics') }} using (metric)
 left join {{ ref('arm_totals') }} as totals using (experiment, metric, arm)
+left join {{ ref('trigger_arms') }} using (experiment, metric, arm)
 left join adjusted using (experiment, metric, arm)
 order by experiment, metric, is_control desc, arm

@@ -12,7 +12,7 @@
 -- is_significant: p_adjusted is under alpha, in either direction
 -- is_improvement: the difference is in the metric's better direction
 -- diluted_difference: for a triggered metric that is no ratio, the difference over all units, triggered or not
--- diluted_lift: for a triggered metric, the lift over all units
+-- diluted_lift: for a triggered metric, the lift over all units; NULL where the untriggered units differ too
 -- note: why something is NULL, or why to read it with care
 with tested as (
     select
@@ -35,6 +35,7 @@ triggers as (
         coalesce(max(triggered_share_of_total) filter (where is_control), mean_of(triggered_share_of_total))
             as share_of_total
     from {{ ref('arms') }}
+    anti join (from {{ ref('untriggered_gaps') }} where is_discovery) using (experiment)
     where triggered_share > 0
     group by experiment, metric
 )
@@ -59,6 +60,8 @@ select
         when p_value is null then 'No test: every unit has the same value.'
         when tested.lift is null then 'No relative lift: the baseline is too near zero.'
         when tested.lift_high is null then 'No interval for the lift: the baseline could be zero.'
+        when is_triggered and experiment in (select experiment from {{ ref('untriggered_gaps') }} where is_discovery)
+            then 'No lift over all traffic: the units that never triggered differ between the arms too.'
         when analysed_units < arm_rows.units then 'Periods with nothing to compare it with are left out.'
         when is_rough then 'Approximate: an arm is small, or small for so skewed a metric.'
     end as note

@@ -13,9 +13,12 @@
 -- typical_baseline: the median experiment's average
 -- elasticity: lifts scale with the baseline to this power: see prior_stretch
 -- resolution: the smallest spread of lifts that this history could tell from none
+-- known_kinds: every kind of test in the history, whether or not it has a prior of its own
 with {{ priors.fitted(ref('steady_arms')) }}
 
-select fitted.* exclude (fold), direction, experiments
+select
+    fitted.* exclude (fold), direction, experiments,
+    (select list(distinct kind order by kind) filter (where kind is not null) from {{ ref('lineups') }}) as known_kinds
 from fitted
 inner join {{ ref('prior_kinds') }} as kinds
     on fitted.metric = kinds.metric and fitted.kind is not distinct from kinds.kind

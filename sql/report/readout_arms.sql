@@ -4,9 +4,11 @@
 -- @kind view
 --
 -- name: the arm's headline where it has one, or else its id
--- result: better or worse (significantly), unclear, control, or untested
+-- result: better or worse (significantly), untrusted (either, in a test that fails a check), unclear, control,
+--   or untested
 -- promised_lift: the lift to expect, from `arm_estimates`; NULL where that could only repeat the observed one
 -- trust: the worst verdict of the experiment's trust checks: fail, warn or pass
+-- premises: what the result rests on that a reader would not expect
 with checked as (
     select experiment, min(verdict) as trust
     from {{ ref('trust_checks') }}
@@ -33,13 +35,17 @@ select
         when arms.is_control then 'control'
         when p_value is null then 'untested'
         when not is_significant then 'unclear'
+        when trust = 'fail' then 'untrusted'
         when is_improvement then 'better'
         else 'worse'
     end as result,
+    is_significant, is_improvement,
     coalesce(trust, 'pass') as trust,
-    note
+    nullif(concat_ws(' ', note, premises), '') as note,
+    premises
 from {{ ref('arms') }}
 inner join {{ ref('arm_labels') }} using (experiment, arm)
 left join {{ ref('comparisons') }} using (experiment, metric, arm)
 left join promises using (experiment, metric, arm)
 left join checked using (experiment)
+left join {{ ref('premises') }} using (experiment)

@@ -10,22 +10,38 @@
 -- losses: those with none, and an arm that is significantly worse
 -- flat: those with neither
 -- untrusted_wins: the wins in experiments that fail a trust check
+-- only_experiment: where there is one experiment, its name
 -- best_arm: where there is one experiment, its best treatment; one that is significantly better comes first
 -- lift: the lift of best_arm
-with outcomes as (
+-- next_arm: where there is one experiment and no control, the second best arm
+-- lead: how far the best arm is ahead of the next, as a median over the experiments with no control
+-- is_untrusted: there is one experiment, and it fails a trust check
+-- caveat: where there is one experiment, what its result rests on; where nothing was tested, why not
+with runners_up as (
+    select leads.experiment, metric, leads.arm, lead, coalesce(left(headline, 300), next_arm) as next_name
+    from {{ ref('leads') }}
+    inner join {{ ref('arm_labels') }} on leads.experiment = arm_labels.experiment and next_arm = arm_labels.arm
+),
+
+outcomes as (
     select
         metric,
         count(*) as arm_count,
         count(p_value) > 0 as is_tested,
-        bool_or(result = 'better') as is_win,
-        bool_or(result = 'worse') and not is_win as is_loss,
-        bool_or(trust = 'fail') as is_untrusted,
+        count(*) filter (where is_significant and is_improvement) > 0 as is_win,
+        count(*) filter (where is_significant) > 0 and not is_win as is_loss,
+        bool_or(trust = 'fail') as has_failed,
+        any_value(lead) as its_lead,
+        min(note) as first_note,
         max({
-            'wins': result = 'better', 'by': direction * difference,
-            'name': name, 'lift': lift, 'low': lift_low, 'high': lift_high
+            'wins': is_significant and is_improvement, 'by': direction * difference,
+            'experiment': experiment, 'name': name, 'next': next_name,
+            'premises': premises, 'has_failed': trust = 'fail',
+            'lift': lift, 'low': lift_low, 'high': lift_high
         }) filter (where p_value is not null) as best
     from {{ ref('readout_arms') }}
     inner join {{ ref('metrics') }} using (metric)
+    left join runners_up using (experiment, metric, arm)
     group by metric, experiment
 ),
 
@@ -36,7 +52,9 @@ counted as (
         cast(sum(arm_count) as bigint) as arms,
         count(*) filter (where is_win) as wins,
         count(*) filter (where is_loss) as losses,
-        count(*) filter (where is_win and is_untrusted) as untrusted_wins,
+        count(*) filter (where is_win and has_failed) as untrusted_wins,
+        median(its_lead) as lead,
+        if(experiments = 0, min(first_note), null) as why_untested,
         if(experiments = 1, any_value(best), null) as best
     from outcomes
     group by metric
@@ -46,10 +64,16 @@ select
     metric, experiments, arms, wins, losses,
     experiments - wins - losses as flat,
     untrusted_wins,
+    best.experiment as only_experiment,
     best.name as best_arm,
     best.lift,
     best.low as lift_low,
-    best.high as lift_high
+    best.high as lift_high,
+    best.next as next_arm,
+    lead,
+    coalesce(best.has_failed, false) as is_untrusted,
+    coalesce(best.premises, why_untested) as caveat,
+    direction
 from counted
 inner join {{ ref('metrics') }} using (metric)
 order by position

@@ -4,7 +4,7 @@
 -- time: an ISO date or a number of days; for unit rows, the day on which the units entered
 -- day: days since the experiment's start
 -- segment: the group of units, as given
--- units: how many units were counted
+-- units: how many units were counted; clusters, where whole clusters were randomised
 -- mean: their mean outcome; for a ratio, the mean of its numerator
 -- variance: the sample variance of a unit's outcome, over n - 1; NULL if unknown
 -- third_moment: the mean cubed deviation from the mean; NULL if unknown
@@ -16,13 +16,13 @@
 -- pre_covariance: the sample covariance of the outcome and the value before the experiment
 -- pre_denominator_covariance: the sample covariance of the denominator and the value before the experiment
 -- untriggered_units: units that were assigned but never triggered; not among units
--- untriggered_total: the sum of their outcomes
+-- untriggered_total: the sum of their outcomes, and of the other units' from before they triggered
 -- untriggered_denominator_total: the sum of their denominators
 with recorded as (
     select
         summaries.*,
         origin,
-        is_binary,
+        metrics.is_binary and denominator_mean is null as is_binary,
         round(mean * units) / nullif(units, 0) as rate
     from {{ ref('summaries') }} as summaries
     inner join {{ ref('screened_experiments') }} using (experiment)

@@ -29,7 +29,7 @@ direction = "lower"
 combine = "max"
 """
 TABLES = ("metrics", "experiments", "arm_labels", "observations", "exclusions", "comparisons", "trust_checks")
-NEED_RAW_ROWS = ("outliers", "interaction", "novelty", "randomisation_unit")
+NEED_RAW_ROWS = ("outliers", "interaction", "novelty", "attribute_balance")
 
 
 def history():
@@ -95,8 +95,10 @@ def test_the_history_has_the_faults_that_must_survive(raw):
     verdicts = raw["trust_checks"].set_index(["check_name", "experiment"])
     assert dict(verdicts.verdict["contamination"]) == {AWKWARD: "pass", "NA": "pass", "mixed": "fail"}
     assert verdicts.verdict["unassigned_units", "mixed"] == "warn"
-    assert verdicts.verdict["pre_period_imbalance", "NA"] == "not_applicable"  # It was found to be clustered.
-    assert {"fewer than 2 arms", "no arm", "no unit id", "empty values"} < set(raw["exclusions"].reason)
+    assert "tests and intervals count clusters" in verdicts.detail["randomisation_unit", "NA"]
+    assert {"fewer than 2 arms", "no arm", "no unit id", "empty values", "before trigger"} < set(
+        raw["exclusions"].reason
+    )
 
 
 def test_a_report_on_the_aggregate_is_the_report_on_the_rows(engine, raw, config, tmp_path):
@@ -107,6 +109,10 @@ def test_a_report_on_the_aggregate_is_the_report_on_the_rows(engine, raw, config
     users = rows.groupby("user_id").agg(
         {"cell": "first", "sales": "sum", "orders": "sum", "before": "first", "saw": "any", "timestamp": "min"}
     )
+    triggered = rows.timestamp.where(rows.saw).groupby(rows.user_id).transform("min")
+    pretrigger = rows[rows.timestamp < triggered].groupby("user_id")[["sales", "orders"]].sum()
+    pretrigger = pretrigger.reindex(users.index, fill_value=0)
+    users[["sales", "orders"]] = (users[["sales", "orders"]] - pretrigger).round(9)
     users["segment"] = rows.sort_values("timestamp").groupby("user_id").segment.first()
     scale = (users.sales[users.sales > 0].quantile(0.9) / users.sales).clip(upper=1)
     users[["sales", "orders"]] = users[["sales", "orders"]].mul(scale, axis=0)
@@ -122,7 +128,7 @@ def test_a_report_on_the_aggregate_is_the_report_on_the_rows(engine, raw, config
         "third_moment": ((seen.sales - seen.sales.mean()) ** 3).mean(),
         "denominator_covariance": seen.sales.cov(seen.orders),
         "pre_covariance": seen.sales.cov(seen.before),
-        "untriggered_total": users.sales[~users.saw].sum(),
+        "untriggered_total": users.sales[~users.saw].sum() + pretrigger.sales[users.index].sum(),
     }
     assert dict(written.query("time == '2024-03-05' and segment == 'Zed'").iloc[0][list(expected)]) == approx(expected)
 
@@ -156,6 +162,12 @@ def test_events_named_in_a_column(engine):
         ["events", "view", "a", 7, 2, 1],
         ["events", "view", "b", 14, 1, 1],
     ]
+
+
+def test_events_before_exposure_are_left_out(engine):
+    rows = {"user": [1, 1, 2, 2], "arm": [*"aabb"], "event_name": ["buy", "exposure", "exposure", "buy"]}
+    written = pd.read_csv(engine.aggregate(engine.put(rows | {"day": [1, 2, 1, 2]})))
+    assert written[["arm", "mean", "early_rows"]].to_numpy().tolist() == [["a", 0, 1], ["b", 1, 1]]
 
 
 def test_numbers_are_metrics_and_nan_is_empty(engine, tmp_path):

@@ -87,10 +87,10 @@ def test_a_planned_split_passes(check):
 @pytest.mark.parametrize(
     ("name", "verdict", "words"),
     [
-        ("95/5", "pass", "against 95/5, the simplest split nearby. The split looks deliberate"),
+        ("95/5", "pass", "against 95/5, the simplest split nearby. That split is assumed"),
         ("2:1", "pass", "against 66.7/33.3"),
         ("2:1:1", "pass", "against 50/25/25"),
-        ("34/33/33", "pass", "looks deliberate"),
+        ("34/33/33", "pass", "is assumed"),
         ("52/48", "fail", "against 50/50"),
         ("broken 90/10", "fail", "against 90/10"),
         ("70/30", "warn", "neither equal nor a usual split"),

@@ -9,7 +9,7 @@ from overlift.reporting.figures._style import GREEN, GREY, RED, chart, figure, p
 from overlift.text.wording import plural, shorten
 
 MAX_ROWS = 30
-COLOURS = {RESULTS["better"]: GREEN, RESULTS["worse"]: RED, RESULTS["unclear"]: GREY}
+COLOURS = {RESULTS["better"]: GREEN, RESULTS["worse"]: RED, RESULTS["unclear"]: GREY, RESULTS["untrusted"]: GREY}
 
 
 @figure("readout", per_metric=False)

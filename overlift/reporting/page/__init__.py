@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from overlift.engine.results import MARK
 from overlift.engine.tables import Row, Tables
-from overlift.reporting import claims
+from overlift.reporting import claims, flags
 from overlift.reporting.figures import FIGURED_METRICS, Drawn
 from overlift.reporting.page.outline import MAX_METRICS, Outline
 from overlift.text import wording
@@ -26,7 +26,7 @@ def _environment() -> jinja2.Environment:
         "arm_name": wording.arm_name,
         "present_in": _present_in,
     }
-    environment.globals |= {"formats": wording.FORMATS, "claims": claims}
+    environment.globals |= {"formats": wording.FORMATS, "claims": claims, "flags": flags}
     environment.globals["asset"] = lambda name: Markup(loader.get_source(environment, f"assets/{name}")[0])
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     parts = environment.get_template("parts.html").module

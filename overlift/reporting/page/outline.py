@@ -11,6 +11,7 @@ import jinja2
 from markupsafe import Markup
 
 from overlift.engine.tables import Row, Tables
+from overlift.reporting.claims import good_way
 from overlift.reporting.figures import Drawn
 
 MAX_METRICS = 24
@@ -30,6 +31,8 @@ class Verdict:
     value: str
     text: str
     is_lead: bool
+    better: str | None
+    """Which way is good on the metric that it is about: higher or lower."""
 
 
 @dataclass(frozen=True)
@@ -113,10 +116,15 @@ class Outline:
             self.openings.append(Opening(self._metric, _plain(title), _plain(caller())))
         return ""
 
-    def verdict(self, label: str, value: str, *, caller: Callable[[], str], lead: bool = False) -> str:
-        """Adds a number and its sentence, as plain text, to the first screen, the JSON and the terminal."""
+    def verdict(
+        self, label: str, value: str, *, caller: Callable[[], str], lead: bool = False, about: str | None = None
+    ) -> str:
+        """Adds a number and its sentence, as plain text, to the first screen, the JSON and the terminal.
+        `about` names its metric, in a section that has all metrics together."""
+        metric = self.tables.row("metrics", metric=about or self._metric)
+        better = good_way(metric["direction"]) if metric else None
         words = _plain(label), _plain(value), _plain(caller())
-        self.verdicts.append(Verdict(self._name, self._metric, *words, lead))
+        self.verdicts.append(Verdict(self._name, self._metric, *words, lead, better))
         return ""
 
     def figure(self, name: str) -> Markup:

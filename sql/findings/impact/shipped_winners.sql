@@ -19,6 +19,11 @@ with best as (
     where is_best and has_lift
 ),
 
+cluster_sizes as (
+    select experiment, sum(clustered_units) / sum(clusters) as cluster_size from {{ ref('cluster_designs') }}
+    group by experiment
+),
+
 shipped as (
     select * from best
     where {{ effects.is_significant() }}
@@ -29,8 +34,9 @@ select
     shipped.lift as claimed_lift,
     posteriors.lift as honest_lift,
     posteriors.variance as honest_variance,
-    abs(shipped.baseline) * total_units as exposure,
+    abs(shipped.baseline) * total_units * coalesce(cluster_size, 1) as exposure,
     prob_better, prob_worse
 from shipped
 inner join {{ ref('arm_posteriors') }} as posteriors using (lineup, position)
+left join cluster_sizes using (experiment)
 order by experiment, metric

@@ -6,17 +6,26 @@
 -- caution: a sentence
 with {{ priors.under('prior_surprise', ref('steady_arms'), ref('priors')) }},
 
-failures as (
-    select experiment, verdict, detail from {{ ref('check_sample_ratio') }}
-    union all
-    select experiment, verdict, detail from {{ ref('check_contamination') }}
+checks as (
+{% for check in models_in('trust/assignment') %}
+    select * from {{ ref(check.name) }}
+    union all by name
+{% endfor %}
+    select * from {{ ref('check_empty_values') }}
+    union all by name
+    select * from {{ ref('check_randomisation_unit') }}
 ),
 
 cautions as (
-    select experiment, metric, 1 as gravity, 'Don''t rely on this experiment. ' || detail as caution
-    from failures
+    select experiment, metrics.metric, 1 as gravity, 'Don''t rely on this experiment. ' || detail as caution
+    from checks
     cross join {{ ref('metrics') }}
     where verdict = 'fail'
+    union all
+    select experiment, metrics.metric, 2.5 as gravity, 'Warning: ' || detail as caution
+    from checks
+    inner join {{ ref('metrics') }} on coalesce(checks.metric, metrics.metric) = metrics.metric
+    where verdict = 'warn'
     union all
     select
         experiment, effects.metric, 2 as gravity,

@@ -7,10 +7,13 @@
 -- candidates: the treatments from which the best was picked
 select
     arm_estimates.*, history_metric, experiments, lack, caution, effects.direction, effects.has_control,
+    next_arm, lead, premises,
     lineup in (from {{ ref('promisable_lineups') }}) as can_promise,
     count(*) over (partition by lineup) as candidates
 from {{ ref('arm_estimates') }}
 inner join {{ ref('effects') }} using (experiment, metric, arm)
 inner join {{ ref('matched_metrics') }} using (metric)
 left join {{ ref('new_cautions') }} using (experiment, metric)
+left join {{ ref('leads') }} using (experiment, metric, arm)
+left join {{ ref('premises') }} using (experiment)
 order by lineup asc, difference desc, effects.position asc

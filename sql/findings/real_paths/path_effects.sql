@@ -10,7 +10,11 @@ with moments as (
 {% endif %}
 ),
 
-{{ adjustments.adjusted('moments', 'lineup, metric, step') }},
+named as (
+    select moments.*, lineups.experiment from moments inner join {{ ref('lineups') }} using (lineup)
+),
+
+{{ adjustments.adjusted('named', 'lineup, metric, step') }},
 
 usable as (
     select

@@ -4,6 +4,7 @@
 --
 -- @kind view
 {% macro date(days) %}date '1970-01-01' + cast(floor({{ days }}) as integer){% endmacro %}
+{% set has_triggers = source.unit_metrics.values() | selectattr('trigger') | list %}
 with left_out as (
     select
 {% for reason, columns in staging.left_out.items() %}
@@ -51,6 +52,10 @@ select
 {% if 'cluster' in source.roles %}
     designs.clusters,
     designs.is_clustered,
+    designs.clustered_units,
+{% endif %}
+{% if has_triggers %}
+    triggers.trigger_mean, triggers.trigger_spread, triggers.rest_mean, triggers.rest_spread,
 {% endif %}
 {% for reason, columns in staging.left_out.items() if 'unit' in source.roles or reason == 'no arm' %}
 {% for column in columns.values() %}
@@ -66,6 +71,10 @@ from {{ ref('unit_summaries') }} as cells
 inner join {{ ref('recorded_arms') }} as recorded
     on cells.experiment = recorded.experiment and coalesce(cells.arm, '') = coalesce(recorded.arm, '')
 left join left_out on cells.experiment = left_out.experiment
+{% if has_triggers %}
+left join {{ ref('trigger_arms') }} as triggers
+    on cells.experiment = triggers.experiment and cells.metric = triggers.metric and cells.arm = triggers.arm
+{% endif %}
 {% if 'cluster' in source.roles %}
 left join {{ ref('cluster_designs') }} as designs on cells.experiment = designs.experiment and cells.arm = designs.arm
 {% endif %}

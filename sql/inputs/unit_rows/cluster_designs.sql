@@ -13,6 +13,7 @@ by_arm as (
     select
         experiment, arm,
         count(*) as clusters,
+        cast(sum(units) as bigint) as arm_units,
         cast(sum(units) as double) / sum(sum(units)) over (partition by experiment) as share
     from members
     group by experiment, arm
@@ -41,7 +42,7 @@ designs as (
     group by experiment
 )
 
-select experiment, arm, clusters, is_clustered
+select experiment, arm, clusters, is_clustered, case when is_clustered then arm_units end as clustered_units
 from by_arm
 inner join designs using (experiment)
 order by experiment, arm

@@ -4,6 +4,7 @@
 -- @kind view
 --
 -- given_n: its value as given, which is NULL if it has none
+-- pretrigger_n: what it did before it triggered
 -- cohort: the whole day on which it was first seen
 select
     experiment,
@@ -11,6 +12,9 @@ select
     unit,
     cluster,
     segment,
+{% for _ in source.attributes %}
+    attribute_{{ loop.index0 }},
+{% endfor %}
 {% for metric in source.unit_metrics.values() %}
 {% set n = loop.index0 %}
     {{ 'coalesce(value_%d, 0)' % n if metric.empty == 'zero' else 'value_%d' % n }} as value_{{ n }},
@@ -22,6 +26,9 @@ select
 {% endif %}
 {% if metric.pre_period %}
     coalesce(pre_period_{{ n }}, 0) as pre_period_{{ n }},
+{% endif %}
+{% if metric.trigger %}
+    {{ 'coalesce(whole_{0}, 0) - coalesce(value_{0}, 0)'.format(n) if source.has_events else '0' }} as pretrigger_{{ n }},
 {% endif %}
     {{ 'coalesce(trigger_%d, 0) != 0' % n if metric.trigger else 'true' }} as is_triggered_{{ n }},
 {% endfor %}

@@ -23,11 +23,13 @@ select
 from uncounted
 where reason is not null
 group by experiment, reason
+{% for reason, column in [('before exposure', 'early_rows'), ('before trigger', 'pretrigger_rows')] %}
 union all
-select experiment, 'before exposure' as reason, sum(early_rows) as row_count, null as units
+select experiment, '{{ reason }}' as reason, sum({{ column }}) as row_count, null as units
 from {{ ref('unit_totals') }}
-where early_rows > 0 and is_in_one_arm and unit is not null
+where {{ column }} > 0 and is_in_one_arm and unit is not null
 group by experiment
+{% endfor %}
 {% else %}
 select experiment, 'no arm' as reason, row_count, row_count as units
 from {{ ref('recorded_arms') }}

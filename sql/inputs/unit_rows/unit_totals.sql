@@ -7,8 +7,14 @@
 -- is_in_one_arm: false for a unit in several arms, and NULL for one in none
 -- instant: when it entered, in days
 -- early_rows: its rows with a value from before that, which are left out
+-- pretrigger_rows: its later rows with a value from before that metric's trigger, which are left out of the metric
+-- whole_n: for a triggered metric, its value since entry, before the trigger or after
+-- attribute_n: its first value or, with no times, its only one
 {% set has_entry_segment = 'segment' in source.roles and 'time' in source.roles %}
 {% macro since_entry(role, n) %}case when not is_early then {{ role }}_{{ n }} end{% endmacro %}
+{% macro counted(role, n, metric) -%}
+    case when not is_early{{ ' and not is_before_trigger_%d' % n if metric.trigger }} then {{ role }}_{{ n }} end
+{%- endmacro %}
 select
     experiment,
     unit,
@@ -22,19 +28,28 @@ select
 {% else %}
     {{ 'min(segment)' if 'segment' in source.roles else 'cast(null as varchar)' }} as segment,
 {% endif %}
+{% for _ in source.attributes %}
+{% set column = 'attribute_%d' % loop.index0 %}
+{% if 'time' in source.roles %}
+    arg_min({{ column }}, (instant, {{ column }})) as {{ column }},
+{% else %}
+    case when min({{ column }}) = max({{ column }}) then min({{ column }}) end as {{ column }},
+{% endif %}
+{% endfor %}
 {% for name, metric in source.unit_metrics.items() %}
 {% set n = loop.index0 %}
-    {{ metric.combined_by(name) }}({{ since_entry('value', n) }}) as value_{{ n }},
+    {{ metric.combined_by(name) }}({{ counted('value', n, metric) }}) as value_{{ n }},
 {% if metric.per_event %}
-    count({{ since_entry('value', n) }}) as denominator_{{ n }},
+    count({{ counted('value', n, metric) }}) as denominator_{{ n }},
 {% elif metric.denominator %}
-    sum({{ since_entry('denominator', n) }}) as denominator_{{ n }},
+    sum({{ counted('denominator', n, metric) }}) as denominator_{{ n }},
 {% endif %}
 {% if metric.pre_period %}
     max(pre_period_{{ n }}) as pre_period_{{ n }},
 {% endif %}
 {% if metric.trigger %}
     max(abs({{ since_entry('trigger', n) }})) as trigger_{{ n }},
+    {{ metric.combined_by(name) }}({{ since_entry('value', n) }}) as whole_{{ n }},
 {% endif %}
 {% endfor %}
     sum(
@@ -45,6 +60,17 @@ select
             else 0
         end
     ) as early_rows,
+    sum(
+        case
+            when is_early then 0
+{% for metric in source.unit_metrics.values() %}
+{% if metric.trigger %}
+            when is_before_trigger_{{ loop.index0 }} and value_{{ loop.index0 }} != 0 then 1
+{% endif %}
+{% endfor %}
+            else 0
+        end
+    ) as pretrigger_rows,
     count(*) as row_count
 from {{ ref('entered_rows') }}
 group by experiment, unit

@@ -9,15 +9,24 @@ with kept as (
     group by experiment
 ),
 
+clustered as (
+    select experiment, sum(clustered_units) as clustered_units from {{ ref('cluster_designs') }}
+    group by experiment
+),
+
 left_out as (
     select experiment, cast(units as bigint) as mixed_units from {{ ref('uncounted_units') }}
     where reason = 'unit in several arms'
 ),
 
 counted as (
-    select experiment, coalesce(mixed_units, 0) as mixed, mixed / nullif(mixed + coalesce(kept_units, 0), 0) as share
+    select
+        experiment,
+        coalesce(mixed_units, 0) as mixed,
+        mixed / nullif(mixed + coalesce(clustered_units, kept_units, 0), 0) as share
     from {{ ref('experiments') }}
     left join kept using (experiment)
+    left join clustered using (experiment)
     left join left_out using (experiment)
     where (select has_unit_ids from {{ ref('input_traits') }})
 )

@@ -3,12 +3,12 @@
 --
 -- @kind scratch
 --
--- not_applicable: It needs values from before the test, for units randomised singly.
+-- not_applicable: It needs values from before the test, for whatever was randomised.
 with before as (
     select experiment, metric, units, pre_mean as mean, pre_variance as variance
     from {{ ref('arm_moments') }}
-    -- Units of one cluster are alike, so this test of units would cry wolf.
-    anti join (from {{ ref('cluster_designs') }} where is_clustered) using (experiment)
+    -- Units of one cluster are alike, so a test of units would cry wolf.
+    anti join (from {{ ref('cluster_designs') }} where is_clustered and clustered_units is null) using (experiment)
     where pre_mean is not null
 ),
 

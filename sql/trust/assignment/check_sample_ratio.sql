@@ -1,16 +1,30 @@
 -- Do the arms' sizes fit the planned split or, with no plan, the simplest one nearby?
--- One row per experiment. A ramp is judged by its main phase.
+-- One row per experiment that it applies to. A ramp is judged by its main phase.
 --
 -- @kind scratch
 --
 -- not_applicable: It has no units.
-with tested as (
+with strays as (
     select
-        experiment, basis, p_value,
+        experiment,
+        format(
+            ' Left out: {:,} units in {}, which the plan gives no traffic. Find out how they got there.',
+            cast(sum(units) as bigint), string_agg(arm, ' and ' order by arm)
+        ) as stray_words
+    from {{ ref('stray_arms') }}
+    where is_switched_off
+    group by experiment
+),
+
+tested as (
+    select
+        experiment, basis, p_value, stray_words,
+        p_value >= assignment_level() as fits,
         case
             when basis is null then 'warn'
             -- A treatment can change how many units are active.
             when p_value < assignment_level() then '{{ "warn" if settings.time_kind == "activity" else "fail" }}'
+            when stray_words is not null then 'warn'
             else 'pass'
         end as verdict,
         format(
@@ -25,6 +39,7 @@ with tested as (
         ) as evidence
     from {{ ref('split_fits') }}
     left join (from {{ ref('split_changes') }} where is_ramp) using (experiment)
+    left join strays using (experiment)
     where phase = coalesce(main_phase, 0)
 )
 
@@ -32,12 +47,14 @@ select
     *,
     evidence || case
         when basis is null then '. It may be deliberate, or an arm lost many units: give planned_share to test it.'
-        when verdict = 'pass' then if(basis = 'simple', '. The split looks deliberate.', '.')
+        when fits and basis = 'simple'
+            then '. That split is assumed: if another was meant, units were lost. Give planned_share to test it.'
+        when fits then '.'
         when verdict = 'warn'
             then '. These are active units, so it may be an effect: check the split of all assigned units.'
         else
             '. Units were probably lost or misassigned, as by a redirect, a cache or a bot filter, '
             || 'or only buyers were exported: find out why'
             || if(basis = 'plan', '.', ', or give planned_share if this split was meant.')
-    end as detail
+    end || coalesce(stray_words, '') as detail
 from tested

@@ -1,5 +1,5 @@
 -- Did the split between arms hold steady over time and, if not, was that a ramp or a fault?
--- One row per experiment.
+-- One row per experiment that it applies to.
 --
 -- @kind scratch
 --
@@ -12,15 +12,12 @@ select
         when is_ramp then format('A change of allocation: {}. ', story)
             || if(is_tidy, 'It looks like a ramp. ', 'Not every split is a usual one: check that each was meant. ')
             {% if settings.time_kind == 'cumulative' %}
-            || 'Snapshots can''t be stratified: export entry cohorts to remove any bias.'
+            || 'Snapshots can''t be stratified: export results by day of entry.'
             {% else %}
             || 'Effects come from within the periods.'
             {% endif %}
         else
-            if(
-                phases > 1, format('The split drifted: {}.', story),
-                'The split varies between periods more than chance allows.'
-            )
+            if(phases > 1, format('The split drifted: {}.', story), 'The split varies between periods more than chance allows.')
             || ' An outage or a release probably lost units from one arm: find out why and rerun.'
     end as detail
 from {{ ref('period_tests') }}

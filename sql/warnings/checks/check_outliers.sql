@@ -4,7 +4,7 @@
 --
 -- @kind scratch
 --
--- not_applicable: It needs unit rows, 30 per arm, of a metric that is not 0 or 1.
+-- not_applicable: It needs 30 singly randomised units per arm, and a metric that is not 0 or 1.
 with compared as (
     select
         experiment, metric, own.arm, own.cap,
@@ -21,6 +21,7 @@ with compared as (
         using (experiment, metric)
     inner join (select experiment, metric, min(units) as fewest_units from {{ ref('arm_totals') }} group by all)
         using (experiment, metric)
+    anti join {{ ref('clustered_experiments') }} using (experiment)
     where own.arm != base.arm and fewest_units >= 30 and errors is not null
 )
 

@@ -1,5 +1,5 @@
 -- Under a changing allocation, would pooling the periods give the wrong effect?
--- One row per experiment. Every other table already shows the stratified effect.
+-- One row per experiment that it applies to. Every other table already shows the stratified effect.
 --
 -- @kind scratch
 --
@@ -35,8 +35,7 @@ select
     format('Within periods, arm {} moves {} by {}, which is the effect shown. ', arm, metric, words) || case
         when not is_discovery then 'Pooling the periods would give much the same.'
         when effect * pooled_effect < 0
-            then 'Pooling them would reverse it (Simpson''s paradox), since the allocation changed: '
-            || 'disregard pooled reports.'
+            then 'Pooling them would reverse it (Simpson''s paradox), since the allocation changed: disregard pooled reports.'
         else 'Pooling them would distort it, since the allocation changed: disregard pooled reports.'
     end as detail
 from discoveries
@@ -50,9 +49,14 @@ having not bool_or(is_changed)
 union all by name
 select
     experiment,
-    'warn' as verdict,
-    'The allocation changed, and snapshots can''t be stratified, so the effect shown pools the periods. '
-    || 'It may be biased, or even reversed (Simpson''s paradox): export entry cohorts.' as detail
+    if(count(arm) > 0, 'warn', 'pass') as verdict,
+    coalesce(
+        'No result is given for ' || string_agg(arm, ' and ' order by arm)
+        || ': after a change of allocation, cumulative totals can bias or even reverse an effect (Simpson''s paradox).',
+        'The allocation changed too briefly to bias the cumulative totals.'
+    ) as detail
 from {{ ref('split_changes') }}
+left join {{ ref('ramped_arms') }} using (experiment)
 where is_ramp
+group by experiment
 {% endif %}

@@ -7,11 +7,17 @@
 with rates as (
     select experiment, metric, units / triggered_share as assigned, triggered_share as mean
     from {{ ref('arms') }}
+    anti join {{ ref('clustered_experiments') }} using (experiment)
     where triggered_share > 0
 ),
 
 triggered as (
-    select *, assigned as units, mean * (1 - mean) * assigned / greatest(assigned - 1, 1) as variance from rates
+    select experiment, metric, assigned as units, mean, mean * (1 - mean) * assigned / greatest(assigned - 1, 1) as variance
+    from rates
+    union all
+    select experiment, metric, units, trigger_mean as mean, trigger_spread as variance
+    from {{ ref('trigger_evidence') }}
+    semi join {{ ref('clustered_experiments') }} using (experiment)
 ),
 
 {{ checks.spreads('triggered', 'experiment, metric') }},

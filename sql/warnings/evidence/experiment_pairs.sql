@@ -14,6 +14,9 @@ with crossed as (
     -- A ramp in one experiment would tie its arms to the dates of the other's.
     select *, other_arm as level, 0 as phase from {{ ref('shared_units') }}
     anti join {{ ref('split_changes') }} using (experiment)
+    -- These tests count units, which are not independent within a cluster.
+    where experiment not in (from {{ ref('clustered_experiments') }})
+        and other_experiment not in (from {{ ref('clustered_experiments') }})
 ),
 
 sizes as (

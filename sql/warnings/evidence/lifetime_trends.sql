@@ -16,6 +16,7 @@ with means as (
     inner join {{ ref('arm_totals') }} using (experiment, metric, arm)
     inner join {{ ref('metrics') }} using (metric)
     anti join {{ ref('split_changes') }} using (experiment)
+    anti join {{ ref('clustered_experiments') }} using (experiment)
     where not is_ratio and units >= 30
 ),
 

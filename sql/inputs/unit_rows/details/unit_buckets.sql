@@ -13,10 +13,11 @@ amounts as (
 {% for metric in source.unit_metrics.values() %}
 {% set n = loop.index0 %}
         outcome_{{ n }} as value_{{ n }},
-        {{ 'base_%d' % n if metric.is_ratio else 'if(outcome_%d is null, null, 1e0)' % n }} as base_{{ n }},
+{% set one = 'if(outcome_%d is null, null, 1e0)' % n %}
+        {{ 'coalesce(base_%d, %s)' % (n, one) if metric.is_ratio or 'cluster' in source.roles else one }} as base_{{ n }},
 {% endfor %}
         experiment, cluster, unit
-    from {{ ref('capped_units') }}
+    from {{ ref('randomised_units') }}
     semi join largest using (experiment)
 ),
 
@@ -24,13 +25,7 @@ hashed as (
     select
         *,
         -- Units with no id are numbered in an order that does not follow that of the rows.
-        {{ 'unit' if 'unit' in source.roles else 'row_number() over (order by experiment, cluster, hash(amounts))' }} as id,
-{% if 'cluster' in source.roles %}
-        if(experiment in (select experiment from {{ ref('cluster_designs') }} where is_clustered), cluster, null)
-{% else %}
-        null
-{% endif %}
-            as cluster_id
+        {{ 'unit' if 'unit' in source.roles else 'row_number() over (order by experiment, cluster, hash(amounts))' }} as id
     from amounts
 ),
 
@@ -38,7 +33,7 @@ hashed as (
 totals as (
     select
         experiment,
-        hash_arm({{ settings.seed }}, coalesce(cluster_id, cast(id as varchar)), 1000) as bucket,
+        hash_arm({{ settings.seed }}, cast(id as varchar), 1000) as bucket,
         unnest([
 {% for metric in source.unit_metrics %}
 {% set n = loop.index0 %}

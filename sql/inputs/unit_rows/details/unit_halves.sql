@@ -12,9 +12,10 @@ with spans as (
 -- The join and the grouping are the slow part, so all metrics share them.
 by_unit as (
     select
-{% for _ in source.unit_metrics %}
+{% for metric in source.unit_metrics.values() %}
 {% set n = loop.index0 %}
-{% set value = 'if(units.outcome_%d is null, 0, coalesce(events.value_%d, 0))' % (n, n) %}
+{% set is_before = ' or is_before_trigger_%d' % n if metric.trigger else '' %}
+{% set value = 'if(units.outcome_%d is null%s, 0, coalesce(events.value_%d, 0))' % (n, is_before, n) %}
         sum(if(floor(instant) - cohort < early_days, {{ value }}, 0)) as early_{{ n }},
         sum(if(floor(instant) - cohort < early_days, 0, {{ value }})) as late_{{ n }},
 {% endfor %}

@@ -23,15 +23,6 @@ counts as (
     group by experiment, phase, arm
 ),
 
-strays as (
-    -- With no plan, a sliver such as "(not set)" would make any split look deliberate, and so hide a fault.
-    select experiment, arm
-    from counts
-    inner join {{ ref('arm_labels') }} using (experiment, arm)
-    where phase = 0 and planned_share is null
-    qualify units > 0 and units < 0.005 * (max(units, 2) over (partition by experiment))[2]
-),
-
 sized as (
     select
         experiment, phase, first_time, is_control, arm, planned_share,
@@ -39,7 +30,8 @@ sized as (
     from phases
     inner join {{ ref('arm_labels') }} using (experiment)
     left join counts using (experiment, phase, arm)
-    anti join strays using (experiment, arm)
+    -- A sliver such as "(not set)" would make any split look deliberate, or any plan look broken.
+    anti join {{ ref('stray_arms') }} using (experiment, arm)
 )
 
 select

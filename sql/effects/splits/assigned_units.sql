@@ -22,7 +22,8 @@ fullest as (
 
 clustered as (
     select experiment, arm, clusters as units from {{ ref('cluster_designs') }}
-    where is_clustered
+    -- An aggregate from version 0.1.0 counts units in its rows.
+    where is_clustered and clustered_units is null
 )
 
 select * from recorded semi join fullest using (experiment, metric)

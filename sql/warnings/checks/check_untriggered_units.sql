@@ -1,0 +1,16 @@
+-- Do the units that never triggered do alike in every arm?
+-- One row per experiment that it applies to.
+--
+-- @kind scratch
+--
+-- not_applicable: It needs a metric with a trigger, and outcomes of units that missed it.
+select
+    *,
+    if(is_discovery, 'warn', 'pass') as verdict,
+    format('Among units that never triggered, the arms'' means of {} run from {:.4g} to {:.4g}', metric, lowest_mean, highest_mean)
+    || if(
+        is_discovery,
+        '. The trigger probably misses some of the effect, so no lift over all traffic is given: analyse all assigned units.',
+        ', which chance can explain.'
+    ) as detail
+from {{ ref('untriggered_gaps') }}
