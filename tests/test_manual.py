@@ -18,6 +18,7 @@ from click.testing import CliRunner
 import overlift
 from overlift.cli import main
 from overlift.engine.results import open_history
+from overlift.runs.run import open_run
 from overlift.settings import read_settings
 
 ROOT = Path(__file__).parents[1]
@@ -176,3 +177,17 @@ def test_the_walk_through_adds_a_finding_and_a_shape(tmp_path):
     assert "Losing arms took 50% of the traffic" in (tmp_path / "reports" / "losers" / "report.html").read_text("utf-8")
     left_out = open_history(tmp_path / "reports" / "mailings").sql("select experiment, reason from exclusions")
     assert left_out.fetchall() == [("trial", "a trial send")]
+    checked = open_history(tmp_path / "reports" / "losers").sql("from trust_checks where check_name = 'many_arms'")
+    assert set(checked.select("verdict, detail").fetchall()) == {("pass", "It has 2 arms.")}
+
+
+def test_the_tables_to_build_on_have_the_columns_that_are_named(export):
+    section = (
+        (ROOT / "docs" / "architecture.md").read_text("utf-8").split("## The tables to build on")[1].split("##")[0]
+    )
+    tables = re.findall(r"^\| `(\w+)` \|.*\|(.*)\|$", section, re.MULTILINE)
+    assert len(tables) > 5
+    with open_run(read_settings()) as run:
+        run.read([export])
+        for name, columns in tables:
+            assert set(re.findall(r"`(\w+)`", columns)) <= set(run.table(name).columns)

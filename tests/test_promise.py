@@ -107,7 +107,7 @@ def test_the_macro_and_the_command_agree_at_tiny_counts(built_once, demo, tmp_pa
         for case, arms in enumerate(cases)
         for arm, (units, hits) in enumerate(zip(*arms, strict=True))
     )
-    printed = promise(tmp_path, export, "--history", built_once("demo", "demo"))
+    printed = promise(tmp_path, export, "--history", built_once("demo", "demo"), *["--no-control"] * (not has_control))
     printed.sort(key=lambda row: (row["experiment"], row["arm"]))
     call = "from promise({}, {}, for_metric := 'conversion', has_control := {})"
     stored = [row for case in cases for row in fetch(demo.sql(call.format(*case, has_control)))]
@@ -117,6 +117,15 @@ def test_the_macro_and_the_command_agree_at_tiny_counts(built_once, demo, tmp_pa
         assert [ours[name] for name in names] == pytest.approx([macro[name] for name in names], rel=2e-3, abs=2e-4), (
             ours
         )
+
+
+def test_a_constant_control_near_zero_gets_no_promise(revenue, lower_history, tmp_path):
+    """Its error is borrowed from the other arm: sqrt(1.2 / 100) is ten times its mean."""
+    export = "arm,units,mean,variance\ncontrol,100,-0.011,0\nb,100,0.2,1.2\n"
+    (row,) = promise(tmp_path, export, "--history", lower_history)
+    assert [row[name] for name in PROMISE[:3]] == [None] * 3
+    (stored,) = fetch(open_history(lower_history).sql("from promise_means([100, 100], [-0.011, 0.2], [0, 1.2])"))
+    assert stored["promised_lift"] is None
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ class Warehouse:
         self, dialect: str, select: exp.Query | None = None, most_rows: int | None = None
     ) -> tuple[list[Step], exp.Query]:
         """The steps and the last select of the aggregation, over `select` in place of the rows that were read."""
-        graph = Graph(self.source.adapter, settings=self.source.settings, source=self.source)
+        graph = Graph(self.source.adapters, settings=self.source.settings, source=self.source)
         texts = self._reading(dialect)
         texts["unit_rows"] = self._reader.unit_rows()
         models = graph.plan([MODEL], built=texts)

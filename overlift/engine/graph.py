@@ -14,7 +14,6 @@ from overlift.errors import Refusal
 Plan = dict[str, set[str]]
 """Models in an order in which they can be built, each with those that must finish before it."""
 
-DEFAULTS = "defaults"
 NOT_MODELS = {"inputs", "reading", "queries"}
 """The folders of sql/ that are not loaded whole: the adapters, and queries that Python runs itself."""
 
@@ -22,16 +21,18 @@ NOT_MODELS = {"inputs", "reading", "queries"}
 class Graph:
     """Overlift's models and an analyst's own, rendered with `variables` when first asked for.
 
-    Each folder in sql/inputs is the adapter of one shape of input. The graph has the models of `adapter`, and those
-    of sql/inputs/defaults that it lacks.
+    Each folder in sql/inputs is the adapter of one shape of input. The graph has the models of sql/inputs/defaults
+    and of `adapters`, where a later folder's model replaces an earlier one of the same name.
     """
 
-    def __init__(self, adapter: str = DEFAULTS, own_models: Path | None = None, **variables: Any) -> None:
+    def __init__(self, adapters: Iterable[str] = (), own_models: Path | None = None, **variables: Any) -> None:
         self._jinja = templates.model_environment(ref=self._ref, models_in=self._models_in, **variables)
         self._files: dict[str, tuple[Path, str]] = {}
         self._models: dict[str, Model] = {}
         self._refs: list[str] = []
-        for folder in (DEFAULTS, adapter):
+        for folder in ("defaults", *adapters):
+            if not (templates.SQL / "inputs" / folder).is_dir():
+                raise Refusal(f"This input's layout names the adapter {folder!r}, but sql/inputs has no such folder.")
             self._files |= _find(templates.SQL, f"inputs/{folder}", "sql")
         for folder in sorted({each.name for each in templates.SQL.iterdir()} - NOT_MODELS):
             self._add(_find(templates.SQL, folder, "sql"))

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import duckdb
 
+from overlift.engine.templates import literal
 from overlift.errors import Refusal
 
 FORMAT_VERSION = 2
@@ -22,8 +23,7 @@ def open_history(folder: Path) -> duckdb.DuckDBPyConnection:
     # Attached to a database of its own, because duckdb.connect(file) can return a cached, replaced file.
     connection = duckdb.connect(config={"autoinstall_known_extensions": False})
     try:
-        quoted = str(file).replace("'", "''")
-        connection.execute(f"attach '{quoted}' as results (type duckdb, read_only); use results")
+        connection.execute(f"attach {literal(file)} as results (type duckdb, read_only); use results")
         ((version,),) = connection.execute("select format_version from run").fetchall()
         if version > 1:
             connection.execute(f"set search_path = 'results.{INTERNAL},results.main'")

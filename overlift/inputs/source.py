@@ -46,6 +46,11 @@ class Source:
         return self.adapter in ("unit_rows", "aggregates")
 
     @property
+    def adapters(self) -> list[str]:
+        """Every layout of per-arm rows gets the notes and audits of `arm_totals`, under its own models."""
+        return [self.adapter] if self.is_from_units else ["arm_totals", self.adapter]
+
+    @property
     def has_unit_ids(self) -> bool:
         return not self.roles.isdisjoint(("unit", "mixed_units"))
 

@@ -16,7 +16,8 @@ from overlift.text import wording
 from overlift.text.output import printable
 
 STAND_INS = {"metrics": "matched_metrics", "priors": "borrowed_priors"}
-"""A new experiment takes its priors, and which way is better, from the history. The rest is as in any build."""
+"""A new experiment takes its priors, and which way is better, from the history. The rest is as in any build.
+The order matters: `matched_metrics` is built before any model reads `metrics`, and `borrowed_priors` reads both."""
 PROMISE = ("promised_lift", "promised_low", "promised_high")
 SHOWN = (
     "experiment",

@@ -32,11 +32,9 @@ class Run:
         """Read files or DataFrames. They choose the adapter in sql/inputs, and may fill in settings."""
         from overlift.inputs import load
 
-        return self.use(load(self.database, inputs, self.settings, self.workspace))
-
-    def use(self, source: "Source") -> "Source":
+        source = load(self.database, inputs, self.settings, self.workspace)
         self.settings = source.settings
-        self.options |= {"adapter": source.adapter, "source": source}
+        self.options |= {"adapters": source.adapters, "source": source}
         return source
 
     @cached_property

@@ -3,11 +3,5 @@
 --
 -- @kind view
 -- @needs history
-with long_enough as (
-    select metric from {{ ref('lineups') }}
-    group by metric
-    having count(*) >= {{ settings.min_experiments }}
-)
-
 select * from {{ ref('lineups') }}
-semi join long_enough using (metric)
+qualify count(*) over (partition by metric) >= {{ settings.min_experiments }}

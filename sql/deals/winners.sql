@@ -13,6 +13,6 @@ with {{ deals.scored(ref('dealable_arms'), [0.5]) }}
 
 select
     lineup, replicate, position, is_significant, wins_again,
-    selected_units, selected_estimate, selected_average, selected_baseline, selected_difference, selected_z,
-    held_out_estimate, held_out_baseline, held_out_difference, held_out_lift, held_out_noise
+    selected_units, selected_estimate, selected_average, selected_baseline, selected_difference, selected_lift,
+    selected_z, held_out_estimate, held_out_baseline, held_out_difference, held_out_lift, held_out_noise
 from scored

@@ -8,7 +8,7 @@
 -- other_units: the units that the arm is tested against: the control's, or else those of all the other arms
 -- other_estimate: their estimate
 -- other_variance: the variance of one of them
--- z: how many standard errors better it is than they are, by a plain z-test
+-- z: by how many standard errors the arm beats the units that it is tested against, in a plain z-test
 with placed as (
     select estimates.* exclude (standard_error), direction, has_control, has_lift, position = best_position as is_best
     from {{ ref('estimates') }}

@@ -10,8 +10,9 @@
 -- best_position: that of the best treatment; of tied ones, the first
 -- is_varying: some units have different outcomes
 -- has_lift: false where the baseline is too near zero for a relative lift
--- has_level: the same for deals. It goes by the average, because keeping only the experiments whose control ran high
---   would bias both halves of every deal
+-- has_level: false where a dealt part's baseline may be too near zero for a lift. It goes by the average, because
+--   keeping only the experiments whose control ran high would bias both halves of every deal. A mean is also left
+--   out if its baseline is both too near zero and under a quarter of the average
 -- is_rough: some arm is too small, or too small for its skew, for normal theory to be accurate
 -- kind: the kind of test that the input gives or, failing that, what varied
 -- fold: from 0 to 4. A prior that is scored on this experiment is fitted on the other folds
@@ -35,9 +36,9 @@ select
     baseline_of(control_estimate, average) as baseline,
     unit_variance(family, average, average_variance) > 0 as is_varying,
     -- A mean is too near zero within three standard errors of it, and a rate only at zero.
-    if(family = 'count', 0, 9 / baseline_of(control_units, total_units)) as nearness,
-    abs(baseline) > sqrt(nearness * baseline_of(control_variance, average_variance)) as has_lift,
-    abs(average) > sqrt(nearness * average_variance)
+    if(family = 'count', 0, 3 / sqrt(baseline_of(control_units, total_units))) as near_sds,
+    abs(baseline) > near_sds * sqrt(baseline_of(control_variance, average_variance)) as has_lift,
+    abs(average) > near_sds * sqrt(average_variance)
     and (family = 'count' or (is_varying and (has_lift or baseline / average > 0.25))) as has_level,
     family = 'mean' and fewest_units < greatest(30, 25 * skew * skew) as is_rough,
     nullif(coalesce(kind, varied), '') as kind,

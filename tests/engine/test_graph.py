@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import duckdb
 import pandas as pd
@@ -11,7 +12,9 @@ import pytest
 from histories import conversions, means, row, rows
 
 import overlift
+from overlift.engine.graph import Graph
 from overlift.engine.results import open_history
+from overlift.errors import Refusal
 from overlift.runs.run import open_run
 from overlift.settings import read_settings
 
@@ -195,3 +198,14 @@ def test_the_file_and_its_macros_work_in_a_plain_duckdb(built_once, demo):
     assert found["version"].startswith("1.4" if old else duckdb.__version__)
     assert found["unknown"] == []
     assert found["values"] == pytest.approx([0.8413447460685429, 0.05, demo.sql(queries[2]).fetchall()[0][0]], rel=1e-5)
+
+
+def test_a_misspelt_adapter_is_refused():
+    with pytest.raises(Refusal, match="no such folder"):
+        Graph(["arm_totals", "mialer"])
+
+
+def test_a_known_layout_keeps_the_audits_of_per_arm_rows():
+    with open_run(read_settings()) as run:
+        source = replace(run.read([HISTORY]), adapter="upworthy")
+    assert {"unsound_times", "repeated_tests"} <= set(Graph(source.adapters).names)

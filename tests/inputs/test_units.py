@@ -59,7 +59,7 @@ def test_row_order_changes_nothing_and_the_moments_read_back(stage, seed):
     tables = staged.tables()
     assert stage(rows.sample(frac=1, random_state=seed), metrics=EVERYTHING).tables() == tables
     moments = staged.connection.table("observations").df()
-    assert stage(moments, metrics=EVERYTHING, time_kind="cohort").tables() == tables
+    assert stage(moments, metrics=EVERYTHING, time_kind="cohort").tables() == tables | {"exclusions": []}
 
 
 def test_a_large_mean_costs_no_digits(stage):

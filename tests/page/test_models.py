@@ -1,7 +1,15 @@
+NO_PEERS = {
+    "leads": "select '' as experiment, '' as metric, '' as arm, '' as next_arm, 0e0 as lead where false",
+    "arm_labels": "select '' as experiment, '' as arm, '' as headline where false",
+}
+
+
 def arm(experiment, name, result, difference, trust="pass", metric="m"):
     lift = {"lift": difference, "lift_low": difference - 1, "lift_high": difference + 1}
     tested = {"p_value": None if result in ("control", "untested") else 0.5, "difference": difference}
-    return {"experiment": experiment, "metric": metric, "name": name, "result": result, "trust": trust} | lift | tested
+    tested |= {"is_significant": result in ("better", "worse"), "is_improvement": result == "better"}
+    words = {"arm": name, "name": name, "note": "", "premises": ""}
+    return {"experiment": experiment, "metric": metric, "trust": trust} | words | lift | tested
 
 
 def test_the_summary_counts_each_experiment_once(run_model):
@@ -12,7 +20,9 @@ def test_the_summary_counts_each_experiment_once(run_model):
         arm("flat", "a", "unclear", 1.0),
         arm("tiny", "a", "untested", 1.0),
     ]  # fmt: skip
-    (row,) = run_model("readout_summary", readout_arms=arms, metrics=[{"metric": "m", "direction": 1, "position": 1}])
+    (row,) = run_model(
+        "readout_summary", readout_arms=arms, metrics=[{"metric": "m", "direction": 1, "position": 1}], **NO_PEERS
+    )
     counts = [row[name] for name in ("experiments", "arms", "wins", "untrusted_wins", "losses", "flat", "best_arm")]
     assert counts == [4, 7, 2, 1, 1, 1, None]
 
@@ -23,7 +33,9 @@ def test_the_best_arm_is_a_significant_one_in_the_metrics_direction(run_model):
         arm("e", "best", "better", -3.0),
         arm("e", "good", "better", -2.0),
     ]
-    (row,) = run_model("readout_summary", readout_arms=arms, metrics=[{"metric": "m", "direction": -1, "position": 1}])
+    (row,) = run_model(
+        "readout_summary", readout_arms=arms, metrics=[{"metric": "m", "direction": -1, "position": 1}], **NO_PEERS
+    )
     assert (row["best_arm"], row["lift"], row["lift_low"]) == ("best", -3, -4)
 
 

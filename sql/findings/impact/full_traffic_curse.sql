@@ -16,7 +16,7 @@
 -- share_lost: one less held_out_lift over apparent_lift
 with sampled as (
     select lineup, metric, abs(average) as level from {{ ref('trusted_lineups') }}
-    where has_level and draw <= 20000
+    where has_level and draw <= {{ priors.most_experiments }}
 ),
 
 {{ deals.needed('sampled', 20000) }},

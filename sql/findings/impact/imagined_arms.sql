@@ -8,7 +8,7 @@
 -- size: 1, or 2 for a re-run with twice the units
 with sampled as (
     select lineup, metric from {{ ref('trusted_lineups') }}
-    where draw <= 20000
+    where draw <= {{ priors.most_experiments }}
 ),
 
 {{ deals.replicated('sampled', 20000) }},
