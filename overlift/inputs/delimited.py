@@ -135,7 +135,8 @@ def _unreadable(file: File, error: Exception) -> Refusal:
     if isinstance(error, UnicodeError | LookupError) or "UTF8" in str(error):
         return Refusal(
             f"{file} can't be decoded ({error}). Save it as UTF-8, "
-            'or name its encoding in the settings, such as encoding = "cp1252".'
+            'or name its encoding in the settings, such as encoding = "cp932" for Japanese (Shift-JIS), '
+            '"gb18030" for Chinese, "cp949" for Korean or "cp1251" for Cyrillic.'
         )
     if "straddl" in str(error):
         return Refusal(f"{file} has a row of over {limits.ROW_BYTES:,} bytes. Look for an unclosed quote.")

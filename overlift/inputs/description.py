@@ -63,6 +63,10 @@ def assumptions(parts: list[Part], source: Source) -> list[str]:
         found.append(
             "All the tables are one experiment." if source.experiments == 1 else "Each file's name is its experiment."
         )
+    if part.layout.tally == "steps":
+        found.append("The largest step counts the units, and each other step is a metric.")
+    elif part.layout.tally:
+        found.append("Each row counts the units with one outcome, so an arm's rows are added up.")
     for column in part.columns:
         if column.role == "conversions" and names.has(column.name, "orders|purchases|clicks|transactions|bookings"):
             found.append(f"Each of the {shorten(column.name)} is taken to be from a different buyer or visitor.")

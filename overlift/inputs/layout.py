@@ -37,6 +37,8 @@ def find_layout(header: Header, settings: Settings) -> Layout:
     if "arm" not in columns:
         raise Unplaced(header.refusal("has no column for the arm. Name it with --column arm=NAME"), "arm")
     labels = {role: at for role, at in columns.items() if role in (*LABELS, "metric")}
+    if given.keys() & {"frequency", "reached"}:
+        return _tally(header, labels, given)
     if "units" in columns:
         return Layout("arm_totals", labels, _summary_measures(header, columns, settings))
     if "unit" not in columns and (_is_complete(columns.keys() - {"conversions"}) or _wide(header, set())):
@@ -58,6 +60,20 @@ def _aggregate(header: Header) -> Layout:
         header.require(name, "an aggregate")
     moments = Measure(None, find(["units", "mean", "variance", *FURTHER_MOMENTS]))
     return Layout("aggregates", find([*aggregates.COLUMNS, *LABELS, "metric"]), [moments])
+
+
+def _tally(header: Header, labels: dict[str, int], given: dict[str, int]) -> Layout:
+    count = given.get("reached", given.get("frequency", 0))
+    if "frequency" in given and "value" in given and "metric" not in labels and given["value"] != count:
+        measure = Measure(header.names[given["value"]], {"units": count, "mean": given["value"]})
+        return Layout("arm_totals", labels, [measure], tally="values")
+    if "metric" not in labels or "value" in given:
+        raise header.refusal(
+            "needs one other column to say what each row counts: --column metric=NAME for steps or named outcomes, "
+            "or else --column value=NAME beside frequency"
+        )
+    measures = [Measure(None, {"units": count})]
+    return Layout("arm_totals", labels, measures, tally="steps" if "reached" in given else "outcomes")
 
 
 def _known(header: Header, given: dict[str, int]) -> Layout | None:
@@ -139,10 +155,17 @@ def _summary_measures(header: Header, columns: dict[str, int], settings: Setting
             "counts units but has no outcome. It needs conversions; or mean with variance, sd or se; "
             "or total with total_squares. Name them with --column ROLE=NAME"
         )
-        raise Unplaced(refusal, "conversions", [columns["units"]])
+        missing = Unplaced(refusal, "conversions", [columns["units"]])
+        missing.placed = columns
+        raise missing
     for measure in measures:
         if counted := settings.metrics.get(measure.name or "", Metric()).units:
             measure.columns["units"] = header.require(counted, f"the units of {measure.name}")
+        if measure.columns["units"] == measure.columns.get("conversions"):
+            raise header.refusal(
+                f"can't have {header.names[measure.columns['units']]} as both its units and its conversions. "
+                "If each row is a step of a funnel, use --column metric=STEP --column reached=COUNT"
+            )
     return measures
 
 

@@ -12,7 +12,7 @@ import msgspec
 from overlift.engine.database import Database
 from overlift.errors import Refusal
 from overlift.inputs import layout, published, queries
-from overlift.inputs.doubts import columns, ignored, roles, sample
+from overlift.inputs.doubts import columns, ignored, roles, sample, tallies
 from overlift.inputs.doubts.evidence import Evidence
 from overlift.inputs.files import File, PassedOver, find_files, is_path, source_name
 from overlift.inputs.interpreting import interpret
@@ -26,7 +26,13 @@ from overlift.questions import ask, settle
 from overlift.settings import Settings
 
 # The doubts about a table's cells, in order: each answer changes the evidence for those after it.
-_OF_ANY_TABLE = (columns.misnamed_arms, ignored.ignored_control_flags, columns.misnamed_times)
+_OF_ANY_TABLE = (
+    tallies.tallies_taken_for_totals,
+    ignored.ignored_control_labels,
+    columns.misnamed_arms,
+    ignored.ignored_control_flags,
+    columns.misnamed_times,
+)
 OF_ARM_TOTALS = (*_OF_ANY_TABLE, ignored.ignored_experiments)
 OF_UNIT_ROWS = (
     *_OF_ANY_TABLE,
@@ -89,7 +95,13 @@ class _Reader:
             part.attributes = {
                 part.header.names[at]: at for at in part.spare if part.header.names[at] in self.attributes
             }
+            evidence = Evidence(self.run, part, self.settings)
+            if not part.layout.is_aggregate and (marks := evidence.role("is_control")):
+                part.control_marks = ignored.control_marks(marks)
             type_cells(self.database, part, self.settings)
+            if part.layout.tally:
+                for file, row in self.run("tally", part=part, apart=tallies.kept_apart(evidence)):
+                    raise Refusal(f"{file}, row {row}: the funnel's largest step is missing or smaller in this arm.")
         self.parts.append(part)
         _check_alike(self.parts[0], part)
         if not part.layout.has_unit_rows:
@@ -107,6 +119,8 @@ class _Reader:
             if not part.positions:
                 read_cells(self.database, part)
             cells = {at: each for at, each in sample.take(self.run, part).items() if at in part.spare}
+            if missing.placed:
+                ask(tallies.outcomes_in_rows(cells, missing.placed))
             ask(roles.unplaced_role(missing, cells, table, self.files))
             raise
         return part

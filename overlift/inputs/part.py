@@ -81,6 +81,7 @@ class Part:
     columns: list[Column] = field(default_factory=list)
     experiment: str | None = None  # The name of the one experiment that all tables are, if they are.
     positions: list[int] = field(default_factory=list)  # The columns of raw_NAME.
+    control_marks: list[str] = field(default_factory=list)  # Where is_control holds words, those that mean true.
     attributes: dict[str, int] = field(default_factory=dict)  # Those with no role that typed_NAME keeps.
 
     @property
@@ -157,7 +158,10 @@ def drop_wrong_guesses(run: queries.Run, part: Part) -> None:
             is_numeric |= run("numeric", part=part, positions=unseen, rows=rows)
     measures[:] = [each for each in measures if not each.is_guess or is_numeric.get(each.columns["value"])]
     if not measures:
-        problem = "has no rows, or no column of numbers to use as a metric. Name one with --metric NAME"
+        problem = (
+            "has no rows, or no column of numbers. If a column names each row's event or outcome, "
+            "give it with --column metric=NAME"
+        )
         raise Unplaced(part.header.refusal(problem), "metric")
     if len(measures) > limits.METRICS:
         raise Refusal(f"{part.table.name} has {len(measures):,} metrics; the limit is {limits.METRICS}.")

@@ -46,6 +46,8 @@ FURTHER_MOMENTS: list[str] = queries.listed("further_moments")
 ROLES = {role: [role, *names.split()] for role, names in _USUAL_NAMES.items()} | {
     moment: [moment] for moment in FURTHER_MOMENTS
 }
+# No name gives these: `frequency` is more often a count of adverts seen.
+ROLES |= {"frequency": [], "reached": []}
 TEXT_LABELS = ("experiment", "arm", "segment", "kind", "split", "headline", "image")
 LABELS = (*TEXT_LABELS, "is_control", "planned_share", "started", "time")
 
@@ -97,6 +99,7 @@ class Unplaced(Refusal):
     def __init__(self, refusal: Refusal, role: str, choices: Sequence[int] = ()) -> None:
         super().__init__(*refusal.args)
         self.role, self.choices = role, choices
+        self.placed: dict[str, int] = {}  # The roles that columns do play, if known.
 
 
 class Header:

@@ -1,6 +1,7 @@
 -- Adds a table's typed rows to `summary_rows`, once for each metric.
 {% import 'staging.jinja' as staging %}
 {% set layout = part.layout %}
+{% set tallied = layout.tally and ('variance' if layout.tally == 'values' else 'conversions') %}
 {% if part.name == '0' %}
 create table summary_rows as (
 {% include 'inputs/defaults/summary_rows.sql' %}
@@ -9,7 +10,7 @@ create table summary_rows as (
 
 {% for measure in layout.measures %}
 {% set of = '_%d' % loop.index0 %}
-{% macro given(role) %}{{ role ~ of if role in measure.columns else 'null' }}{% endmacro %}
+{% macro given(role) %}{{ role ~ of if role in measure.columns or role == tallied else 'null' }}{% endmacro %}
 insert into summary_rows by name
 select
     file, row, experiment,

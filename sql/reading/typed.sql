@@ -9,7 +9,9 @@ create {{ 'view' if part.table.parquet and layout.has_unit_rows else 'table' }} 
 with typed as (
     select
 {% for column in part.columns %}
-{% if column.is_number %}
+{% if column.role == 'is_control' and part.control_marks %}
+        cast(list_contains({{ part.control_marks | literal }}, coalesce(trim(cast(c{{ column.position }} as varchar)), '')) as double)
+{% elif column.is_number %}
         {{ spelling.number(column, part) | trim }}
 {% elif column.holds_dates %}
         {{ spelling.date(column, part) | trim }}
@@ -44,7 +46,7 @@ select
         {{ rules(part, column, spelling) }}
 {% endfor %}
 {# With several metrics on a row, one may be absent. #}
-{% for _ in layout.measures if not layout.has_unit_rows and (layout.publisher or not layout.measures[1:]) %}
+{% for each in layout.measures if each.columns | length > 1 and not layout.has_unit_rows and (layout.publisher or not layout.measures[1:]) %}
 {% set of = '_%d' % loop.index0 %}
 {% set outcomes = part.columns | selectattr('field', 'in', ['conversions' ~ of, 'mean' ~ of, 'total' ~ of]) | list %}
 {% set words = 'gives no outcome for a row that has units. Fill it in, or delete the row' %}

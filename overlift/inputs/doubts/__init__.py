@@ -8,6 +8,8 @@ sample of the cells, or from a query in sql/reading/evidence. loading.py and int
 | roles.py    | which column plays a role that no name fills                              |
 | columns.py  | whether each column is what its name suggests                             |
 | ignored.py  | whether a column that has no role matters                                 |
+| pooled.py   | whether such a column holds experiments whose arms and shares match       |
+| tallies.py  | rows that count the units with one outcome, or at one step of a funnel    |
 | tables.py   | whether files, folders or sheets are experiments or arms                  |
 | totals.py   | per-arm rows that repeat, overlap or sum each other                       |
 | arms.py     | strays, totals and spellings among the arms                               |

@@ -17,7 +17,7 @@ _LETTER = re.compile("[A-Za-z]")
 def misnamed_arms(evidence: Evidence) -> Iterator[Question]:
     """`group` may be an age group, and the arm numbered 0 may be no control, if another column says which is."""
     roles = evidence.part.layout.columns
-    if "arm" in evidence.settings.columns or not (evidence.part.spare or "segment" in roles):
+    if evidence.settings.columns.keys() & {"arm", "is_control"} or not (evidence.part.spare or "segment" in roles):
         return
     arm = evidence.sample[roles["arm"]]
     if len(arm.counts) > 50 or names.names_a_control(arm.counts):

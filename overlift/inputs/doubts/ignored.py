@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import combinations, groupby
 
-from overlift.inputs.doubts import names
+from overlift.inputs.doubts import names, pooled
 from overlift.inputs.doubts.evidence import TELLING_GAP, Evidence, Spread, mixed_share, share_gap, tally
 from overlift.inputs.doubts.sample import Cells, take
 from overlift.inputs.roles import is_exposure
@@ -27,6 +27,28 @@ def ignored_control_flags(evidence: Evidence) -> Iterator[Question]:
             flags = tally((*row, 1) for row in zip(experiments, evidence.arms, column.values, strict=True))
             if not mixed_share(flags):
                 yield Question(f"{column.name} marks an arm.", [Option("it is", columns={"is_control": column.name})])
+
+
+def ignored_control_labels(evidence: Evidence) -> Iterator[Question]:
+    """A column such as `role` says control for one whole arm of each experiment. The arms keep their names."""
+    if not (evidence.is_open("is_control") and evidence.part.spare) or evidence.settings.no_control:
+        return
+    experiments = cells.values if (cells := evidence.role("experiment")) else [None] * len(evidence.arms)
+    for column in evidence.spare:
+        if len(column.counts) > 10 or not (marks := control_marks(column)):
+            continue
+        labelled = {row for row in zip(experiments, evidence.arms, column.values, strict=True) if row[1]}
+        arms = {row[:2] for row in labelled}
+        controls = [experiment for experiment, _, label in labelled if label in marks]
+        is_said = names.names_a_control({arm for _, arm in arms if arm}) and not cells
+        if len(labelled) == len(arms) > len(controls) == len(set(controls)) and not is_said:
+            yield Question(f"{column.name} marks an arm.", [Option("it is", columns={"is_control": column.name})])
+            return
+
+
+def control_marks(column: Cells) -> list[str]:
+    """The values that say control in a word."""
+    return sorted(value for value in column.counts if names.names_a_control([value]) or value.lower() == "champion")
 
 
 def ignored_experiments(evidence: Evidence) -> Iterator[Question]:
@@ -137,6 +159,16 @@ def _sign_of_experiments(evidence: Evidence, column: Cells) -> str | None:
         return "its values follow each other in time"
     if has_unit_rows and names.has(column.name, "experiment|exp|ab test") and mixed_share(spread) > 0.5:
         return "its name suggests one"
+    if not has_unit_rows or mixed_share(spread) <= 0.5:
+        return None
+    if pooled.are_keys(column):
+        return "its values look like the names of experiments"
+    if pooled.is_trait(column) or _is_period(column):
+        return None
+    if pooled.lie_in_blocks(evidence, column):
+        return "each of its values has its own block of rows"
+    if pooled.effects_differ(evidence, column):
+        return "the effect differs between its values far beyond chance"
     return None
 
 
@@ -179,8 +211,13 @@ def _is_before_and_after(column: Cells) -> bool:
     return len(column.counts) == 2 and all(any(names.has(each, kind) for each in column.counts) for kind in kinds)
 
 
+def _is_period(column: Cells) -> bool:
+    periods = sum(names.has(value, _PERIODS) for value in column.counts)
+    return column.are_dates or names.has(column.name, _PERIODS) or 2 * periods >= len(column.counts)
+
+
 def _follow_in_time(time: Cells | None, column: Cells) -> bool:
-    is_period = column.are_dates or any(names.has(name, _PERIODS) for name in (column.name, *column.counts))
+    is_period = _is_period(column) or any(names.has(value, _PERIODS) for value in column.counts)
     if not time or is_period or column.are_numbers:
         return False
     pairs = {(when[:10], value) for when, value in zip(time.values, column.values, strict=True) if when and value}

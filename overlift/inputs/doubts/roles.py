@@ -25,14 +25,15 @@ def unplaced_role(missing: Unplaced, sample: Sample, table: Table, files: list[F
             arms = [each for each in columns if _could_be_arms(each)]
             named = {each.name: list(each.counts) for each in arms} | places
             told = [name for name, found in named.items() if names.names_a_control(found)]
-            likeliest = sorted(named, key=lambda name: (name not in told, not names.usual_controls(named[name])))
+            likeliest = sorted(named, key=lambda name: (name not in told, *_unlike_arms(name, named[name])))
             options = [Option(_holds(name, named[name]), columns={"arm": name}) for name in likeliest]
             if len(told) == 1:
                 yield Question(f"{told[0]} names a control.", options[:1])
                 return
         case "units":
-            options = [each for each, cells in zip(as_units, counts, strict=True) if cells.position in missing.choices]
-            options = options or as_units
+            # The choices come in the order of their names, which puts people before their sessions.
+            by_position = {cells.position: each for each, cells in zip(as_units, counts, strict=True)}
+            options = [by_position[at] for at in missing.choices if at in by_position] or as_units
         case "conversions":
             units = sample[missing.choices[0]]
             options = [
@@ -49,7 +50,10 @@ def unplaced_role(missing: Unplaced, sample: Sample, table: Table, files: list[F
             ] + as_units
         case _:
             events = [each for each in columns if 1 < len(each.counts) <= 50 and not each.are_dates]
-            options = [Option(f"{each.name} names each row's event", columns={"metric": each.name}) for each in events]
+            options = [
+                Option(f"{each.name} names each row's event or outcome", columns={"metric": each.name})
+                for each in events
+            ]
     if options:
         # One candidate is still only a candidate.
         other = Option("it is another column", columns={next(iter(options[0].settings["columns"])): "NAME"})
@@ -66,6 +70,13 @@ def _could_be_arms(column: Cells) -> bool:
     is_code = bool(column.wholes) and max(column.wholes) <= 20
     is_text = not column.are_numbers and not column.are_dates
     return (is_code or is_text) and 1 < len(column.counts) <= max(20, len(column.values) // 20)
+
+
+def _unlike_arms(name: str, values: list[str]) -> tuple[bool | int, ...]:
+    """Sorts last the columns that are named as traits, times or ids, and those with many values."""
+    is_other = names.describes_units(name) or names.has(name, "id|size|week|day|month|year|market|store|location")
+    is_treatment = names.has(name, r"promo\w*|offer|campaign|design|layout|creative|treat\w*|varia\w*|cell|arm")
+    return is_other and not is_treatment, not names.usual_controls(values), not is_treatment, len(values) > 6
 
 
 def _places(table: Table, files: list[File]) -> dict[str, list[str]]:

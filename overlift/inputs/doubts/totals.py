@@ -111,15 +111,17 @@ def overlapping_segments(run: queries.Run, settings: Settings, changes: Changes)
     lineups: dict[tuple[str, ...], list[Segment]] = {}
     for _, group in groupby(segments, key=lambda each: each.experiment):
         found = list(group)
-        dropped["ignored segment", "ignore_segments names it."] += [each for each in found if each.name in ignored]
+        for each in (each for each in found if each.name in ignored):
+            dropped["ignored segment", f"The segment {each.name!r} is left out, as ignore_segments asks."].append(each)
         found = [each for each in found if each.name not in ignored]
         wholes = [each for each in found if each.is_sum or names.is_whole(each.name)]
         if not wholes or not found[1:]:
             lineups.setdefault(tuple(each.name for each in found), found)
         elif (whole := max(wholes, key=lambda each: sum(each.units))).is_sum:
-            dropped["total of the segments", "Its units are in the other segments."].append(whole)
+            why = f"The segment {whole.name!r} is left out, because it is the sum of the other segments."
+            dropped["total of the segments", why].append(whole)
         else:
-            why = "The segments do not add up to their total, so the total is used alone."
+            why = f"The segments do not add up to their total, {whole.name!r}, so the total is used alone."
             dropped["part of a total", why] += [each for each in found if each is not whole]
     for (reason, detail), found in dropped.items():
         if found:

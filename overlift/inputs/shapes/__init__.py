@@ -27,6 +27,8 @@ class Layout:
     columns: dict[str, int]
     measures: list[Measure] = field(default_factory=list)
     publisher: Literal["upworthy", "asos"] | None = None
+    # Set where a row counts the units with one value of a metric, with one named outcome, or at one step of a funnel.
+    tally: Literal["values", "outcomes", "steps"] | None = None
 
     @property
     def is_aggregate(self) -> bool:
