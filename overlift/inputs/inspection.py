@@ -67,7 +67,8 @@ def _kind(name: str, metric: Metric, part: Part, source: Source) -> str:
         )
     measure = next((each for each in part.layout.measures if each.name == name), part.layout.measures[0])
     roles = ", ".join(f"{role} = {part.header.names[at]}" for role, at in measure.columns.items())
-    return f"{'A conversion rate' if 'conversions' in measure.columns or not measure.columns.keys() - {'units'} else 'A mean'}: {roles}."
+    is_rate = "conversions" in measure.columns or part.layout.tally in ("outcomes", "steps")
+    return f"{'A conversion rate' if is_rate else 'A mean'}: {roles}."
 
 
 def _changed(given: Settings | Metric) -> dict[str, Any]:

@@ -38,7 +38,7 @@ counted as (
 
 select * replace (entered as units_0), units_0 as conversions_0
 from counted
-where metric != first_step
+where metric != first_step;
 {% elif tally == 'outcomes' %}
 counted as (
     select
@@ -48,7 +48,7 @@ counted as (
 )
 
 select * from counted
-qualify row = min(row) over (partition by cell, metric)
+qualify row = min(row) over (partition by cell, metric);
 {% else %}
 centred as (
     select
@@ -64,8 +64,8 @@ select
     sum(units_0 * (mean_0 - centre) ^ 2) over same_cell / nullif(size - 1, 0) as variance_0
 from centred
 window same_cell as (partition by cell)
-qualify row = min(row) over same_cell
-{% endif %};
+qualify row = min(row) over same_cell;
+{% endif %}
 
 -- The first row that counts more units than there are.
 select file, row from typed_{{ part.name }}

@@ -10,7 +10,7 @@ with typed as (
     select
 {% for column in part.columns %}
 {% if column.role == 'is_control' and part.control_marks %}
-        cast(list_contains({{ part.control_marks | literal }}, coalesce(trim(cast(c{{ column.position }} as varchar)), '')) as double)
+        if(list_contains({{ part.control_marks | literal }}, trim(cast(c{{ column.position }} as varchar))), 1, 0)
 {% elif column.is_number %}
         {{ spelling.number(column, part) | trim }}
 {% elif column.holds_dates %}
@@ -46,7 +46,8 @@ select
         {{ rules(part, column, spelling) }}
 {% endfor %}
 {# With several metrics on a row, one may be absent. #}
-{% for each in layout.measures if each.columns | length > 1 and not layout.has_unit_rows and (layout.publisher or not layout.measures[1:]) %}
+{% set measures = [] if layout.tally in ('steps', 'outcomes') else layout.measures %}
+{% for _ in measures if not layout.has_unit_rows and (layout.publisher or not layout.measures[1:]) %}
 {% set of = '_%d' % loop.index0 %}
 {% set outcomes = part.columns | selectattr('field', 'in', ['conversions' ~ of, 'mean' ~ of, 'total' ~ of]) | list %}
 {% set words = 'gives no outcome for a row that has units. Fill it in, or delete the row' %}

@@ -17,7 +17,7 @@ part = Part("0", Table("export.csv", names), Header("export.csv", names), layout
 part.columns = columns = list_columns(part, {})
 parts, column, positions = [part], columns[0], [0, 1]
 metrics = {"orders": Metric()}
-part.positions = needed = numbers = positions
+part.positions = needed = numbers = apart = outcomes = positions
 changes = Changes({("e", "B"): "b"}, [("e", None, "e 1"), ("e", 9, "e 2")])
 relations = {"summary_rows": {"units", "time"}, "typed_0": {"unit"}}
 arms = left_out = segments = [("e", "b")]

@@ -49,15 +49,16 @@ def outcomes_in_rows(sample: Sample, roles: dict[str, int]) -> Iterator[Question
         for value, units in zip(column.values, count.wholes, strict=True):
             sizes[value or ""] += units
         (first, _), *_, (last, _) = sizes.most_common()
-        lead = {"metrics": {last: {}}}
         if column.are_numbers or column.all_match(_FLAG):
             options.append(_of_values(column, count))
         else:
             meaning = f"each unit has one {column.name}, and the goal is {last}"
-            options.append(Option(meaning, columns={"metric": column.name, "frequency": count.name}, **lead))
+            options.append(
+                Option(meaning, columns={"metric": column.name, "frequency": count.name}, metrics={last: {}})
+            )
         if not column.all_match(_FLAG):
             meaning = f"the rows are the steps of a funnel, from {first} (all the units) to {last}"
-            funnel = Option(meaning, columns={"metric": column.name, "reached": count.name}, **lead)
+            funnel = Option(meaning, columns={"metric": column.name, "reached": count.name}, metrics={last: {}})
             options.insert(len(options) - (len(sizes) > 2 and not column.are_numbers), funnel)
     if options:
         options.append(Option("another column counts the units that converted", columns={"conversions": "NAME"}))
@@ -71,7 +72,7 @@ def kept_apart(evidence: Evidence) -> list[int]:
 
 
 def _labels(outcome: Cells, others: list[Cells]) -> list[Cells]:
-    """The columns that divide the units further. One that only restates the outcome, as a step's number does, is not."""
+    """The columns that divide the units further. A step's number does not: it only restates the outcome."""
     return [
         each
         for each in others

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from overlift.errors import Refusal
 from overlift.inputs import queries
 from overlift.inputs.changes import Changes, Note
-from overlift.inputs.doubts import names
+from overlift.inputs.doubts import names, pooled
 from overlift.inputs.doubts.sample import Cells, as_sample
 from overlift.inputs.part import Part
 from overlift.inputs.roles import tidy
@@ -65,6 +65,8 @@ def rows_told_apart(run: queries.Run, parts: list[Part], settings: Settings) -> 
         )
         return
     meanings = {"segment": "a group of units that is in no other", "experiment": "an experiment"}
+    if len(rest) == 1 and pooled.are_keys(rest[0]):
+        meanings = dict(reversed(meanings.items()))
     if "metric" not in roles and len(part.layout.measures) == 1:
         meanings = (
             {"metric": "a metric"} | meanings

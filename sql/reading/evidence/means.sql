@@ -7,7 +7,9 @@ with amounts as (
         {{ outcome }} as outcome,
         cast(c{{ at }} as varchar) as label,
         cast(c{{ roles.arm }} as varchar) as arm,
-        sum(coalesce(try_cast(c{{ outcome }} as double), cast(try_cast(c{{ outcome }} as boolean) as double), 0)) as amount
+        sum(coalesce(
+            try_cast(c{{ outcome }} as double), cast(try_cast(c{{ outcome }} as boolean) as double), 0
+        )) as amount
     from raw_{{ part.name }}
     where row <= {{ rows }}
     group by label, arm, {{ 'c%d' % roles.unit if 'unit' in roles else 'file, row' }}
