@@ -400,7 +400,7 @@ def test_revenue_that_varies_too_little_to_include_zeros_is_asked_about(analyst)
 
 def test_a_column_that_holds_a_control_outweighs_one_that_is_named_like_the_arm(analyst):
     rows = "variant_id,label,users,conversions\n0,New cart,1000,120\n1,Control,1000,100\n"
-    assert analyst.build(rows, knows=["label names the arm"]).lifts() == {("export", "New cart"): 0.2}
+    assert analyst.build(rows).lifts() == {("export", "0"): 0.2}
     agreeing = "variant_id,label,users,conversions\n1,New cart,1000,120\n0,Control,1000,100\n"
     assert analyst.build(agreeing).lifts() == {("export", "1"): 0.2}
 

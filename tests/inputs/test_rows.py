@@ -40,6 +40,7 @@ def test_experiments_with_the_same_arms_and_shares_are_not_pooled_unasked(analys
 ORDINARY = {
     "sorted by country": pooled("country", ["France", "Spain"], [0.07, -0.07], shuffled=False),
     "country codes": pooled("k", ["DE", "FR"], [0.07, -0.07], shuffled=False),
+    "a flag": pooled("k", ["yes", "no"], [0.07, -0.07], shuffled=False),
     "devices": pooled("k", ["mobile", "desktop"], [0.07, -0.07], shuffled=False),
     "one lift on two base rates": pooled("k", ["cold", "warm"], [0.02, 0.3], base=(0.04, 0.6)),
     **{f"chance {seed}": pooled("k", ["red", "blue"], [0.03, 0.03], seed=seed) for seed in range(5)},
@@ -48,7 +49,7 @@ ORDINARY = {
 
 @pytest.mark.parametrize("rows", ORDINARY.values(), ids=ORDINARY)
 def test_an_ordinary_attribute_raises_no_question(stage, rows):
-    assert stage(rows.to_csv(index=False))("experiments", "experiment") == [("export",)]
+    assert stage(rows.to_csv(index=False), only_metrics=["converted"])("experiments", "experiment") == [("export",)]
 
 
 @pytest.mark.parametrize("options", [[], ["--column", "arm=variant"]])
@@ -60,9 +61,13 @@ def test_a_column_that_says_control_for_a_whole_arm_names_the_control(analyst, o
     assert analyst.build(rows, *options).lifts() == {("x", "A"): 0.2, ("y", "B"): 0.1}
 
 
-def test_unit_rows_may_name_the_control_too(analyst):
+@pytest.mark.parametrize("is_aggregated", [False, True])
+def test_unit_rows_may_name_the_control_too(analyst, is_aggregated):
     rows = "user_id,variant,role,sales\n1,A,new,3\n2,A,new,6\n3,B,control,2\n4,B,control,4\n"
-    assert analyst.build(rows).lifts() == {("export", "A"): 0.5}
+    out = analyst.folder / "small.csv"
+    if is_aggregated:
+        assert analyst.run("aggregate", analyst.save(rows), "--out", out).exit_code == 0
+    assert analyst.build(out if is_aggregated else rows).lifts() == {("export", "A"): 0.5}
 
 
 @pytest.mark.parametrize(

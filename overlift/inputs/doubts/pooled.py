@@ -8,6 +8,7 @@ from itertools import groupby
 from overlift.inputs.doubts import names
 from overlift.inputs.doubts.evidence import Evidence
 from overlift.inputs.doubts.sample import BLOCKS, Cells
+from overlift.inputs.roles import is_outcome
 
 MOST_VALUES = 50
 FEWEST_UNITS = 100  # In an arm, before its mean is compared.
@@ -18,7 +19,7 @@ _TEST_WORDS = (
     r"exp|expt|xp|experiment\w*|exp[ée]rience|esperimento|teste?|ab|abt|abtest|versuch|prueba|тест|эксперимент"
 )
 _TICKET = re.compile(r"(?!SKU)[A-Z]{3,}-\d+\b.*")
-_CODE = re.compile(r"[A-Z]{1,3}|[a-z]{2}([-_][A-Za-z]{2})?|(?i:true|false|yes|no)|[\d<>+\s-]+[-+][\d\s]*")
+_CODE = re.compile(r"[A-Z]{1,3}|[a-z]{2}([-_][A-Za-z]{2})?|(?i:true|false|yes|no|0|1)|[\d<>+\s-]+[-+][\d\s]*")
 _TRAITS = (
     r"land|pays|pa[ií]s|paese|страна|国家?|market|ger[äa]te?\w*|appareil|dispositivo|устройство|デバイス|设备|navigateur"
     r"|navegador|kanal|canale?|sprache|langue|idioma|geschlecht|stadt|ville|ciudad|segment|category|sku|product|zip"
@@ -55,7 +56,8 @@ def effects_differ(evidence: Evidence, column: Cells) -> bool:
     """Both as differences and as ratios, since a trait that only moves the base rate makes one of them differ."""
     outcomes = [each.columns["value"] for each in evidence.part.layout.measures if each.name]
     outcomes = [at for at in outcomes if at != column.position][:COMPARED_METRICS]
-    if not outcomes or len(column.counts) > MOST_VALUES or evidence.rows < 4 * FEWEST_UNITS:
+    is_amount = column.are_numbers and is_outcome(column.name)
+    if is_amount or not outcomes or len(column.counts) > MOST_VALUES or evidence.rows < 4 * FEWEST_UNITS:
         return False
     rows = evidence.run("evidence/means", part=evidence.part, at=column.position, outcomes=outcomes, rows=COMPARED_ROWS)
     contrasts = defaultdict(list)
