@@ -61,6 +61,14 @@ def test_a_column_that_says_control_for_a_whole_arm_names_the_control(analyst, o
     assert analyst.build(rows, *options).lifts() == {("x", "A"): 0.2, ("y", "B"): 0.1}
 
 
+def test_a_column_that_marks_only_some_experiments_takes_no_control_away(analyst):
+    rows = (
+        "test,variant,users,conversions,page\n"
+        "x,control,5000,250,Original\nx,B,5000,300,Short\ny,control,5000,200,Blue\ny,B,5000,220,Red\n"
+    )
+    assert analyst.build(rows).lifts() == {("x", "B"): 0.2, ("y", "B"): 0.1}
+
+
 @pytest.mark.parametrize("is_aggregated", [False, True])
 def test_unit_rows_may_name_the_control_too(analyst, is_aggregated):
     rows = "user_id,variant,role,sales\n1,A,new,3\n2,A,new,6\n3,B,control,2\n4,B,control,4\n"
@@ -125,6 +133,16 @@ def test_the_largest_step_of_a_funnel_counts_the_units(analyst, step):
         ("export", "treatment"): (10050, round(580 / 10050, 9)),
     }
     assert analyst.arms("cart")["export", "control"] == (10000, 0.3)
+
+
+def test_a_funnel_may_be_divided_by_device(analyst):
+    rows = "variant,device,step,users\n" + "".join(
+        f"{arm},{device},visit,{size}\n{arm},{device},cart,300\n{arm},{device},paid,{paid}\n"
+        for arm, paid in (("A", 50), ("B", 60))
+        for device, size in (("mobile", 1200), ("desktop", 800))
+    )
+    found = analyst.build(rows, knows=["funnel", "segment=device"]).arms()
+    assert found == {("export", "A"): (2000, 0.05), ("export", "B"): (2000, 0.06)}
 
 
 @pytest.mark.parametrize("fault", [("treatment,visit,10050\n", ""), ("treatment,visit,10050", "treatment,visit,1005")])

@@ -1,6 +1,7 @@
 """Does a column that has no role matter?"""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations, groupby
 
@@ -37,11 +38,13 @@ def ignored_control_labels(evidence: Evidence) -> Iterator[Question]:
     for column in evidence.spare:
         if len(column.counts) > 10 or not (marks := control_marks(column)):
             continue
-        labelled = {row for row in zip(experiments, evidence.arms, column.values, strict=True) if row[1]}
-        arms = {row[:2] for row in labelled}
-        controls = [experiment for experiment, _, label in labelled if label in marks]
-        is_said = names.names_a_control({arm for _, arm in arms if arm}) and not cells
-        if len(labelled) == len(arms) > len(controls) == len(set(controls)) and not is_said:
+        lineups = defaultdict(set)
+        for experiment, arm, label in zip(experiments, evidence.arms, column.values, strict=True):
+            if arm:
+                lineups[experiment].add((arm, label))
+        compared = [each for each in lineups.values() if len(each) > 1]
+        marks_one = all(len(dict(each)) == len(each) and sum(row[1] in marks for row in each) == 1 for each in compared)
+        if marks_one and not all(names.names_a_control(dict(each)) for each in compared):
             yield Question(f"{column.name} marks an arm.", [Option("it is", columns={"is_control": column.name})])
             return
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from overlift.inputs.doubts import names
 from overlift.inputs.doubts.evidence import Evidence
 from overlift.inputs.doubts.sample import Cells, Sample
 from overlift.questions import Option, Question
@@ -44,22 +45,9 @@ def outcomes_in_rows(sample: Sample, roles: dict[str, int]) -> Iterator[Question
     found = [each for each in others if count.wholes and _tallies(each, sample, roles, count)]
     if any(each.wholes and each not in found and not _recurs(each) for each in others):
         return  # That may be the outcome.
-    for column in sorted(found, key=lambda each: (not each.all_match(_FLAG), each.are_numbers))[:3]:
-        sizes: Counter[str] = Counter()
-        for value, units in zip(column.values, count.wholes, strict=True):
-            sizes[value or ""] += units
-        (first, _), *_, (last, _) = sizes.most_common()
-        if column.are_numbers or column.all_match(_FLAG):
-            options.append(_of_values(column, count))
-        else:
-            meaning = f"each unit has one {column.name}, and the goal is {last}"
-            options.append(
-                Option(meaning, columns={"metric": column.name, "frequency": count.name}, metrics={last: {}})
-            )
-        if not column.all_match(_FLAG):
-            meaning = f"the rows are the steps of a funnel, from {first} (all the units) to {last}"
-            funnel = Option(meaning, columns={"metric": column.name, "reached": count.name}, metrics={last: {}})
-            options.insert(len(options) - (len(sizes) > 2 and not column.are_numbers), funnel)
+    found = [each for each in found if not names.describes_units(each.name) or names.has(each.name, "status|plan")]
+    for column in sorted(found, key=lambda each: (not each.all_match(_FLAG), each.are_numbers))[:2]:
+        options += _readings(column, count)
     if options:
         options.append(Option("another column counts the units that converted", columns={"conversions": "NAME"}))
         yield Question(f"Each arm has several rows, and only {count.name} counts anything. What are they?", options)
@@ -81,6 +69,29 @@ def _labels(outcome: Cells, others: list[Cells]) -> list[Cells]:
         and (_recurs(each) or not each.are_numbers)
         and len(set(zip(outcome.values, each.values, strict=True))) > len(set(outcome.values))
     ]
+
+
+def _readings(column: Cells, count: Cells) -> list[Option]:
+    if column.all_match(_FLAG):
+        return [_of_values(column, count)]
+    sizes: Counter[str] = Counter()
+    for value, units in zip(column.values, count.wholes, strict=True):
+        if value:
+            sizes[value] += units
+    rising = sorted(sizes, key=sizes.__getitem__)
+    funnel = Option(
+        f"the rows are the steps of a funnel, from {rising[-1]} (all the units) to {rising[0]}",
+        columns={"metric": column.name, "reached": count.name},
+        metrics={rising[0]: {}},
+    )
+    if column.are_numbers:
+        return [_of_values(column, count), funnel]
+    roles = {"metric": column.name, "frequency": count.name}
+    outcomes = [
+        Option(f"each unit has one {column.name}, and the outcome is {value}", columns=roles, only_metrics=[value])
+        for value in rising[:4]
+    ]
+    return [funnel, *outcomes] if rising[2:] else [*outcomes, funnel]
 
 
 def _of_values(outcome: Cells, count: Cells) -> Option:
