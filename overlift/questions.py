@@ -13,6 +13,7 @@ Result = TypeVar("Result")
 # The settings that have an option of their own. `--set` gives any other.
 FLAGS = {
     "columns": "--column",
+    "only_metrics": "--metric",
     "control": "--control",
     "no_control": "--no-control",
     "time_kind": "--time-kind",

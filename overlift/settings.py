@@ -26,7 +26,7 @@ class Metric(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     per_event: bool = False
     cap: Annotated[float, msgspec.Meta(ge=0.5, le=1)] | None = None
     combine: Literal["sum", "max"] | None = None
-    empty: Literal["zero", "skip"] = "zero"
+    empty: Literal["zero", "skip"] | None = None  # Zero, unless reading finds that the name says otherwise.
 
     def __post_init__(self) -> None:
         if self.per_event and self.denominator:

@@ -84,7 +84,7 @@ def restore(settings: Settings, recorded: Iterable[tuple[str, str]]) -> Settings
     metrics = dict(settings.metrics)
     for name, definition in sorted(found.items(), key=lambda each: each[1].place or 0):
         given = metrics.get(name)
-        if given and _measured(given) not in (Metric(), _measured(definition.metric)):
+        if given and not _agrees(given, definition.metric):
             raise Refusal(f"The metric {name} was aggregated with other settings. Aggregate the rows again with these.")
         if given:
             meaning = {"direction": given.direction or definition.direction, "role": given.role, "shared": given.shared}
@@ -97,6 +97,14 @@ def restore(settings: Settings, recorded: Iterable[tuple[str, str]]) -> Settings
     return msgspec.structs.replace(settings, metrics=metrics, control=next(iter(controls), None), no_control=no_control)
 
 
+def _agrees(given: Metric, recorded: Metric) -> bool:
+    """What the settings leave open may have been settled from the rows."""
+    per_event = given.per_event or (recorded.per_event and not given.combine and not given.denominator)
+    settled = msgspec.structs.replace(given, empty=given.empty or recorded.empty, per_event=per_event)
+    return _measured(given) == Metric() or _measured(settled) == _measured(recorded)
+
+
 def _measured(metric: Metric) -> Metric:
     """Only the settings that change what is aggregated."""
-    return msgspec.structs.replace(metric, direction=None, role="goal", shared=False)
+    empty = None if metric.empty == "zero" else metric.empty
+    return msgspec.structs.replace(metric, direction=None, role="goal", shared=False, empty=empty)

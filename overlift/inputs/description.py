@@ -70,6 +70,10 @@ def assumptions(parts: list[Part], source: Source) -> list[str]:
     for column in part.columns:
         if column.role == "conversions" and names.has(column.name, "orders|purchases|clicks|transactions|bookings"):
             found.append(f"Each of the {shorten(column.name)} is taken to be from a different buyer or visitor.")
+    if skipped := [name for name, metric in source.unit_metrics.items() if metric.empty == "skip"]:
+        found.append(f"A unit with no value is left out of {some(skipped)}.")
+    if averaged := [name for name, metric in source.unit_metrics.items() if metric.per_event]:
+        found.append(f"The mean is over events, not units, for {some(averaged)}.")
     reasons = Counter(note.reason for note in source.notes)
     found += [f"In {shorten(note.experiment or '')}: {note.detail}" for note in source.notes[:MOST_NOTES]]
     if source.notes[MOST_NOTES:]:

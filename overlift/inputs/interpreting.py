@@ -13,7 +13,7 @@ from overlift.errors import Refusal
 from overlift.inputs import aggregates, limits, published, queries
 from overlift.inputs.changes import Changes, Note
 from overlift.inputs.description import describe_reading
-from overlift.inputs.doubts import arms, controls, ignored, metrics, tables, times, totals
+from overlift.inputs.doubts import arms, controls, ignored, metrics, tables, times, totals, values
 from overlift.inputs.doubts.evidence import Evidence
 from overlift.inputs.inspection import settings_file
 from overlift.inputs.part import Part
@@ -36,6 +36,7 @@ class Interpreter:
         self.rows: list[arms.ArmRow] = []
         self.controls: dict[str, str] = {}
         self.events: dict[str, int] = {}  # The count of amounts that each has.
+        self.measured: list[str] = []
         dated = {column.holds_dates for part in parts if (column := part.column("time"))}
         if len(dated) > 1:
             raise Refusal("Some files give times as dates and others as numbers. Write them all one way.")
@@ -80,11 +81,20 @@ class Interpreter:
 
     def find_unit_metrics(self, flags: list[str]) -> None:
         names = [measure.name for measure in self.layout.measures if measure.name] or self._event_metrics()
-        found = metrics.described(names, self.settings, flags)
+        ignored_ones = set(self.settings.ignore_columns) - set(names)
+        self.set(metrics={name: each for name, each in self.settings.metrics.items() if name not in ignored_ones})
+        found = metrics.described(names, self.settings, self.parts[0], flags)
         if counted := [name for name, metric in found.items() if metric.units]:
             raise Refusal(f"The units of {counted[0]} are a setting for per-arm rows. Give it a denominator instead.")
-        self.questions += metrics.unclear_directions(found)
-        self.set(metrics=self.settings.metrics | found, time_kind="cohort" if "time" in self.source.roles else None)
+        if lead := list(metrics.unclear_lead(found, self.settings, self.parts[0])):
+            ask(self.questions + lead)  # The answers to later questions name the lead.
+        self.questions += metrics.unclear_directions(found, self.parts[0])
+        self.measured = values.measurements(found, [name for name, amounts in self.events.items() if not amounts])
+        self.set(time_kind="cohort" if "time" in self.source.roles else None)
+        self._define(values.with_empties(found, self.measured))
+
+    def _define(self, found: dict[str, Metric]) -> None:
+        self.set(metrics=self.settings.metrics | found)
         self.source = replace(self.source, unit_metrics=found, has_exposures=any(map(is_exposure, self.events)))
 
     def unit_rows(self) -> str:
@@ -99,10 +109,16 @@ class Interpreter:
             with_amounts=[name for name, amounts in self.events.items() if amounts],
         )
 
-    def doubt_events(self, step: int) -> None:
+    def doubt_events(self, step: int) -> values.Repeats:
         """Looks at one unit in `step`."""
-        if "metric" not in self.source.roles:
-            self.questions += metrics.repeated_by_a_join(self.run, self.source.unit_metrics, step)
+        found = self.source.unit_metrics
+        if self.events and not self.measured:
+            return {}
+        repeats = values.count_repeats(self.run, found, step)
+        self._define(values.averaged(found, repeats, self.measured))
+        if not self.events:
+            self.questions += values.unclear_sums(self.source.unit_metrics, repeats, self.parts[0])
+        return repeats
 
     def read_arm_totals(self) -> None:
         roles = self.source.roles
@@ -123,9 +139,9 @@ class Interpreter:
             self.run("pool_spellings", arms=sorted(respelled))
         if self.changes.arms or self.changes.runs:
             self.run("relabel", changes=self.changes)
-        found = metrics.described([name for (name,) in self.run("metric_names")], self.settings)
+        found = metrics.described([name for (name,) in self.run("metric_names")], self.settings, self.parts[0])
         self.questions += [
-            *metrics.unclear_directions(found),
+            *metrics.unclear_directions(found, self.parts[0]),
             *metrics.means_over_buyers(self.run, self.parts[0], found),
         ]
         self.set(metrics=self.settings.metrics | found)
@@ -192,7 +208,9 @@ def interpret(database: Database, parts: list[Part], evidence: Evidence, source:
         reader.source = replace(reader.source, has_events=has_events, has_armless_rows=has_armless_rows)
         if has_events:
             ask(ignored.reassigned_units(evidence))
-            reader.doubt_events(step=max(1, rows // SAMPLED_ROWS))
+            repeats = reader.doubt_events(step=max(1, rows // SAMPLED_ROWS))
+            values.refuse_line_items(evidence, reader.source.unit_metrics, repeats)
+        reader.questions += values.unclear_empties(evidence, reader.source.unit_metrics)
     else:
         reader.read_arm_totals()
     source = reader.finish()
@@ -216,7 +234,8 @@ def _check_summary_settings(settings: Settings, roles: frozenset[str]) -> None:
     if not roles.isdisjoint(FURTHER_MOMENTS):
         return  # The rows were aggregated with these settings.
     for name, metric in settings.metrics.items():
-        if metric != Metric(metric.direction, metric.role, metric.shared, metric.units):
+        plain = Metric(metric.direction, metric.role, metric.shared, metric.units)
+        if metric not in (plain, msgspec.structs.replace(plain, empty="zero")):
             raise Refusal(
                 f"The settings of the metric {name} need unit rows, but the input has a row for each arm. "
                 "Keep only its direction, role, shared and units."

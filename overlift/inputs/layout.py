@@ -5,6 +5,7 @@ from collections.abc import Iterable, Set
 
 from overlift.errors import Refusal
 from overlift.inputs import aggregates
+from overlift.inputs.doubts.names import direction, is_trait
 from overlift.inputs.roles import FURTHER_MOMENTS, LABELS, ROLES, Header, Unplaced, is_amount, is_outcome, plain
 from overlift.inputs.shapes import Layout, Measure, known_shapes
 from overlift.settings import Metric, Settings
@@ -134,6 +135,8 @@ def _summary_measures(header: Header, columns: dict[str, int], settings: Setting
             others = [] if "conversions" in settings.columns else header.candidates("conversions", taken)
             counts = {header.names[at]: at for at in [numbers["conversions"], *others]}
             is_lone = not others and not settings.only_metrics[1:]
+            is_called_so = "conversion" in (*settings.metrics, *settings.only_metrics)
+            is_lone = is_lone and (is_called_so or direction(next(iter(counts))) == "higher")
             found |= {"conversion" if is_lone else name: {"conversions": at} for name, at in counts.items()}
         found |= _wide(header, taken).items()
         for name in settings.only_metrics or settings.metrics:
@@ -188,7 +191,8 @@ def _wide(header: Header, taken: set[int]) -> dict[str, dict[str, int]]:
 def _unit_measures(header: Header, taken: set[int], given: dict[str, int], settings: Settings) -> list[Measure]:
     outcomes = [header.names[given[role]] for role in ("conversions", "value") if role in given]
     measures = []
-    for name in dict.fromkeys(settings.only_metrics or [*outcomes, *settings.metrics]):
+    declared = [name for name, each in settings.metrics.items() if each.column or name not in settings.ignore_columns]
+    for name in dict.fromkeys(settings.only_metrics or [*outcomes, *declared]):
         metric = settings.metrics.get(name, Metric())
         named = {"value": metric.column or name} | metric.companions
         found = {role: header.require(column, f"the metric {name}") for role, column in named.items()}
@@ -200,5 +204,5 @@ def _unit_measures(header: Header, taken: set[int], given: dict[str, int], setti
     return measures + [
         Measure(name, {"value": header.require(name, "a metric")}, is_guess=True)
         for at, name in sorted(enumerate(header.names), key=lambda column: column[1])
-        if at not in taken and is_outcome(name)
+        if at not in taken and is_outcome(name) and not is_trait(name)
     ]

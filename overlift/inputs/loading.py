@@ -12,7 +12,7 @@ import msgspec
 from overlift.engine.database import Database
 from overlift.errors import Refusal
 from overlift.inputs import layout, published, queries
-from overlift.inputs.doubts import columns, ignored, roles, sample, tallies
+from overlift.inputs.doubts import columns, ignored, metrics, roles, sample, tallies
 from overlift.inputs.doubts.evidence import Evidence
 from overlift.inputs.files import File, PassedOver, find_files, is_path, source_name
 from overlift.inputs.interpreting import interpret
@@ -149,7 +149,7 @@ class _Reader:
             kept = [
                 each for each in part.layout.measures if not (each.is_guess and each.columns["value"] in no_metrics)
             ]
-            part.layout.measures = kept
+            part.layout.measures = kept if part.layout.has_unit_rows else twin.layout.measures
             return
         self.evidence.append(evidence := Evidence(self.run, part, self.settings))
         if part.layout.has_unit_rows:
@@ -160,6 +160,7 @@ class _Reader:
         elif part.layout.shape == "arm_totals" and not part.layout.publisher:
             for doubt in OF_ARM_TOTALS:
                 ask(doubt(evidence))
+            metrics.keep_counted_outcomes(evidence)
 
 
 def _forget(database: Database, prefix: str) -> None:

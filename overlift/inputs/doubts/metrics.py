@@ -1,64 +1,74 @@
 """Which way is good, which metric leads, and what is each counted over?"""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import Any
 
-import msgspec
+from msgspec.structs import replace
 
 from overlift.inputs import queries
 from overlift.inputs.doubts import names
+from overlift.inputs.doubts.evidence import Evidence
 from overlift.inputs.part import Part
 from overlift.inputs.roles import is_amount
+from overlift.inputs.shapes import Measure
 from overlift.questions import Option, Question
 from overlift.settings import Metric, Settings
 
-# So many units must repeat a value, and none vary, before it looks like the work of a join.
-TELLING_REPEATS = 3
-HEAD_ROWS = 50_000
 _PER_PURCHASE = (
     r"aov|basket|cart (value|size)|ticket|order (value|size)|arppu|per (order|purchase|buyer|conversion|sale)"
 )
 
 
-def described(found: Collection[str], settings: Settings, flags: Collection[str] = ()) -> dict[str, Metric]:
+def described(found: Collection[str], settings: Settings, part: Part, flags: Collection[str] = ()) -> dict[str, Metric]:
     """Every metric with its direction, in the report's order: as declared, then likely goals, then the `flags`."""
+    chosen = settings.columns.get("conversions")
     others = sorted(
-        set(found) - settings.metrics.keys(), key=lambda name: (names.lead_order(name), name not in flags, name)
+        set(found) - settings.metrics.keys(),
+        key=lambda name: (name != chosen, names.lead_order(name), name not in flags, name),
     )
     metrics = {
         name: settings.metrics.get(name, Metric()) for name in settings.only_metrics or [*settings.metrics, *others]
     }
+    arm = part.layout.columns.get("arm")
+    is_foreign = arm is not None and not (part.layout.publisher or names.is_english_arm(part.header.names[arm]))
     return {
-        name: msgspec.structs.replace(metric, direction=metric.direction or names.direction(name))
+        name: replace(metric, direction=metric.direction or names.direction(_own_name(name, part), is_foreign))
         for name, metric in metrics.items()
     }
 
 
-def unclear_directions(metrics: dict[str, Metric]) -> Iterator[Question]:
+def unclear_directions(metrics: dict[str, Metric], part: Part) -> Iterator[Question]:
     for name in (name for name, metric in metrics.items() if metric.direction is None):
-        options = [_setting(f"{way} is better", metrics, name, direction=way) for way in ("lower", "higher")]
-        yield Question(f"The name of the metric {name} does not show which way is good.", options)
+        options = [setting(f"{way} is better", metrics, name, direction=way) for way in ("lower", "higher")]
+        text = f"The name of the metric {_own_name(name, part)} does not show which way is good."
+        yield Question(text, options + no_metric(name, metrics, part))
 
 
-def repeated_by_a_join(run: queries.Run, metrics: dict[str, Metric], step: int) -> Iterator[Question]:
-    """A unit's rows are summed, unless each only repeats what is true of the whole unit."""
-    summed = {
-        number: name
-        for number, (name, metric) in enumerate(metrics.items())
-        if not metric.combine and not metric.is_ratio and metric.combined_by(name) == "sum"
-    }
-    # The first rows nearly always show a unit whose rows differ, which spares a look at the rest.
-    for rows, every, least in ((HEAD_ROWS, 1, 0), (None, step, TELLING_REPEATS)):
-        if summed:
-            (counts,) = run("evidence/repeated_values", numbers=list(summed), rows=rows, step=every)
-            found = zip(summed.items(), counts[::2], counts[1::2], strict=True)
-            summed = {number: name for (number, name), same, varied in found if same >= least and not varied}
-    for name in summed.values():
-        options = [
-            _setting("it is the unit's own value, to be counted once", metrics, name, combine="max"),
-            _setting("each row adds to it", metrics, name, combine="sum"),
-        ]
-        yield Question(f"{name} is the same on all the rows of each unit. Should they be added up?", options)
+def unclear_lead(metrics: dict[str, Metric], settings: Settings, part: Part) -> Iterator[Question]:
+    """Columns that are metrics only because they hold numbers may as well be from before the experiment."""
+    guessed = {each.name for each in part.layout.measures if each.is_guess}
+    rivals = [name for name in reversed(part.header.names) if name in guessed]
+    if rivals[1:] and not settings.metrics and not names.is_known(next(iter(metrics))):
+        options = [Option(f"{name} is the main one", metrics={name: {"role": "goal"}}) for name in rivals[:6]]
+        options += [Option(f"{name} is the only one", only_metrics=[name]) for name in rivals[:6]]
+        yield Question("No column is named like a usual goal. Which is the outcome?", options)
+
+
+def keep_counted_outcomes(evidence: Evidence) -> None:
+    """Beside an arm's conversions, its bounces are a metric too. Where the user chose the outcome, only harms are."""
+    layout, settings = evidence.part.layout, evidence.settings
+    if settings.only_metrics or "metric" in layout.columns:
+        return
+    at = Counter(each.columns["units"] for each in layout.measures).most_common(1)[0][0]
+    for column in evidence.spare:
+        if not names.counts_units(column.name) or any(each.name == column.name for each in layout.measures):
+            continue
+        units = evidence.sample[at].wholes
+        is_full = all(cell or not count for cell, count in zip(column.values, units, strict=False))
+        fits = units and column.wholes and is_full and all(map(int.__le__, column.wholes, units))
+        if fits and ("conversions" not in settings.columns or names.direction(column.name) == "lower"):
+            layout.measures.append(Measure(column.name, {"units": at, "conversions": column.position}, is_guess=True))
 
 
 def means_over_buyers(run: queries.Run, part: Part, metrics: dict[str, Metric]) -> Iterator[Question]:
@@ -81,10 +91,23 @@ def means_over_buyers(run: queries.Run, part: Part, metrics: dict[str, Metric]) 
         if not seems_so and rate and is_amount(name):
             seems_so = (name,) in run("evidence/steady_amounts", name=rate)
         if seems_so and not has_own_count and not names.has(name, "per (user|visitor|unit|session)"):
-            options = [_setting(f"it is a mean over {each}", metrics, name, units=each) for each in (*counts, units)]
+            options = [setting(f"it is a mean over {each}", metrics, name, units=each) for each in (*counts, units)]
             yield Question(f"Is {name} a mean over {counts[0]}, or over all {units}?", options)
 
 
-def _setting(meaning: str, metrics: dict[str, Metric], name: str, **values: Any) -> Option:
+def setting(meaning: str, metrics: dict[str, Metric], name: str, **values: Any) -> Option:
     """The first metric in the settings leads the report, so the answer names the one that leads now."""
-    return Option(meaning, metrics={next(iter(metrics)): {}} | {name: values})
+    lead = next(iter(metrics))
+    return Option(meaning, metrics={lead: {"role": metrics[lead].role}} | {name: values})
+
+
+def no_metric(name: str, metrics: dict[str, Metric], part: Part) -> list[Option]:
+    is_column = part.layout.has_unit_rows and "metric" not in part.layout.columns and name in part.header.names
+    return [Option("it is no metric", ignore_columns=[name])] if is_column and len(metrics) > 1 else []
+
+
+def _own_name(metric: str, part: Part) -> str:
+    """The metric `conversion` may come from a column of any name."""
+    counted = (each.columns.get("conversions") for each in part.layout.measures if each.name == metric == "conversion")
+    at = next(counted, None)
+    return metric if at is None else part.header.names[at]

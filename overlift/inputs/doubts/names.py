@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Collection
 from functools import cache
 
+from overlift.inputs.doubts import languages
+
 
 @cache
 def words(name: str) -> str:
@@ -88,28 +90,87 @@ def is_whole(name: str) -> bool:
     return bool(re.fullmatch(pattern, words(name)))
 
 
+_WAIT = "(?:time|days|hours|minutes|seconds|weeks) to"
 _BAD = (
     r"churn\w*|attrition|errors?|errored|fail(s|ed|ures?)?|crash\w*|bounce[sd]?|refund\w*|unsub\w*|latency|cancel\w*"
     r"|complain\w*|abandon\w*|uninstall\w*|time ?outs?|charge ?backs?|fraud\w*|spam|defects?|drop ?(offs?|outs?)"
     r"|opt(ed)? ?outs?|delays?|wait(ing)?|downtime|rebuffer\w*|buffering|disputes?|downgrade[sd]?|no ?shows?|costs?"
     r"|support (tickets?|contacts?|calls?|requests?)|(page )?load(ing)? (time|ms|seconds)|page load"
-    r"|(response|render) time|time to \w+|ttfb|lcp|fcp|inp|cls|cac|cpa|cpc|exit rate|rage clicks?|deactivat\w*"
+    rf"|(response|render) time|{_WAIT} \w+|ttfb|lcp|fcp|inp|cls|cac|cpa|cpc|exit rate|rage clicks?|deactivat\w*"
+    rf"|{languages.BAD}"
 )
 _UNDOES = (
     r"free|no|non|not|never|without|zero|saved?|saves|prevent\w*|avoid\w*|recover\w*|resolved|fixed|reduc\w*|savings?"
     r"|won ?back|win ?backs?|net|after|minus|less|excl\w*|deflect\w*"
 )
 _GOOD = r"conver\w*|purchas\w*|revenue|clicks?|sign ?ups?|success\w*|retention|retained|views?|opens?|profit|margin"
+_AMOUNTS = (
+    r"revenue|spend|spent|sales?|amount|price|profit|margin|gmv|value|total|sum|count|num|n|quantity|qty|items?|orders?"
+    r"|purchas\w*|clicks?|\w*views?|visits?|sessions?|bookings?|transactions?|donations?|tips?|payments?|paid|income"
+    rf"|earnings|costs?|refunds?|errors?|tickets?|usd|eur|gbp|ltv|arpu|mrr|conver\w*|{languages.AMOUNTS}"
+)
+_ACTS = (
+    r"sign(ed)? ?ups?|subscri\w+|regist\w+|open(s|ed)?|click\w*|purchas\w*|bought|buyers|install\w*|activat\w+"
+    r"|add(ed|s)? to carts?|checkouts?|upgrade[sd]?|renew\w*|leads|booked|complet\w+"
+)
+_WELCOME = (
+    rf"{_GOOD}|{_AMOUNTS}|{_ACTS}|{languages.GOOD}|yes|visited|engage\w*|active|ctr|cvr|aov|nps|csat|ratings?|scores?"
+    r"|satisf\w+|likes?|shares?|downloads?|plays?|watch\w*|respon(se|ded)|outcome|metric|result|goal|kpi|mean"
+)
+_UNIT = r"( (ms|millis\w*|s|secs?|seconds|minutes|days|p \d+|avg|mean|\d+))*"
 
 
-def direction(metric: str) -> str | None:
-    """Which way is good. None where the name points both ways."""
+def is_known(metric: str) -> bool:
+    """Whether the name says what kind of thing it is. One like `m` or `y2` hides nothing, in any language."""
+    return has(metric, f"{_WELCOME}|{_BAD}") or bool(re.fullmatch(r"[a-z]?[ \d]*", words(metric)))
+
+
+def is_english_arm(column: str) -> bool:
+    usual = r"arms?|variants?|variations?|groups?|treat\w*|test\w*|exp|experiment\w*|branch|bucket|condition|version"
+    return has(column, usual + r"|cell|segment|cohort|ab|split|assign\w+|file|folder|sheet|name|label|page|[a-z]")
+
+
+def is_measurement(metric: str) -> bool:
+    """Whether it is a wait, a score or a rating: no value is not 0, and two values don't add up."""
+    kinds = (
+        rf"latency|ttfb|lcp|fcp|inp|cls|(load|loading|response|render) time|load(?= ms)|{_WAIT} .+|nps|csat|rating|score"
+        r"|satisfaction|ladezeit|laadtijd|laten(z|cia|ce|za)|t(ie|e)mpo de carga|temps de chargement|bewertung"
+    )
+    is_counted = has(metric, "total|sum|count|num|n|is|has|did|gave|left")
+    return bool(re.search(rf"\b({kinds}){_UNIT}$", words(metric))) and not is_counted
+
+
+def may_be_per_event(metric: str) -> bool:
+    """Whether it is a length of time or a rate, which one team adds up for each user and another averages."""
+    is_total = has(metric, r"total|sum|spent|watch\w*|listen\w*|play\w*|engage\w*")
+    return has(metric, "duration|time|ms|rate|ratio|pct|percent|avg|average|speed|depth") and not is_total
+
+
+def adds_up(metric: str) -> bool:
+    """Whether it is an amount or a count, of which nothing is 0."""
+    return has(metric, f"{_AMOUNTS}|{_ACTS}") and not may_be_per_event(metric)
+
+
+def counts_units(column: str) -> bool:
+    """Whether a column of per-arm rows is named as the units that did something, good or bad."""
+    other = rf"{_WAIT}|per|total|costs?|cac|cp[ac]|value|amount|revenue|usd|eur|gbp|id|sd|std|sum|mean|pre|delay"
+    is_other = has(column, other) or is_measurement(column) or may_be_per_event(column)
+    return has(column, f"{_ACTS}|{_BAD}") and not is_other and direction(column) is not None
+
+
+def direction(metric: str, is_foreign: bool = False) -> str | None:
+    """Which way is good. None where the name points both ways, or may be a bad thing in another language."""
+    if words(metric) == "no":
+        return "lower"
     if not (bad := re.search(rf"\b(?:{_BAD})\b", words(metric))):
-        return None if has(metric, "returns|return rate|returned|defaults?|defaulted") else "higher"
+        is_unknown = (is_foreign or not words(metric).isascii()) and not is_known(metric)
+        return None if is_unknown or has(metric, "returns|return rate|returned|defaults?|defaulted") else "higher"
+    if has(metric, languages.UNDOES):
+        return None
     rest = words(metric).replace(bad[0], " ", 1)
     rest = re.sub(r"\bfree (trial|plan|tier|shipping)|\b(after|net) (\d+|churn|$)|\bper .*", " ", rest)
-    if bad[0].startswith("time to"):
-        return "higher" if has(bad[0].removeprefix("time to"), _BAD) else None if has(rest, _BAD) else "lower"
+    if re.match(_WAIT, bad[0]):
+        return "higher" if has(bad[0].split()[-1], _BAD) else None if has(rest, _BAD) else "lower"
     if has(rest, "to|until|before|between"):
         return None
     if has(rest, "net|after|less") and not has(rest, _GOOD + "|sales|orders|gmv"):
@@ -124,8 +185,10 @@ def direction(metric: str) -> str | None:
 def lead_order(metric: str) -> tuple[bool, ...]:
     """Sorts first the metrics whose names make them likely goals."""
     return (
+        direction(metric) == "lower",
         not metric.lower().startswith("conver"),
-        not re.search("(?i)conver|purchas|order|revenue|spend|sale|sign.?up|click|bought", metric),
+        not re.search("(?i)conver|purchas|order|revenue|spend|sale|sign(ed)?.?up|click|bought", metric),
+        not is_known(metric),
     )
 
 
@@ -145,7 +208,14 @@ def families(segments: Collection[str]) -> list[list[str]]:
     return [family for family in found if family[1:]]
 
 
+def is_trait(column: str) -> bool:
+    """Whether a column of numbers describes a person, and so is no outcome."""
+    traits = "educ|education|married|marital status|nodegree|race|ethnicity|black|hispanic|male|female|birth ?year"
+    traits += "|(monthly|annual|yearly|household) income|credit score"
+    return bool(re.fullmatch(rf"(is )?({traits}|{languages.TRAITS})|age of .*", words(column)))
+
+
 def describes_units(column: str) -> bool:
     """Whether a column's name says that it holds a trait of each unit, and so is no experiment."""
     traits = "browser|device|platform|os|country|region|city|state|locale|language|gender|sex|age|channel|source"
-    return has(column, traits + "|tenure|tier|plan|status|weekday|day of week")
+    return is_trait(column) or has(column, traits + "|tenure|tier|plan|status|weekday|day of week")

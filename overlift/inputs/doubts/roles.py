@@ -6,7 +6,7 @@ from pathlib import Path
 from overlift.inputs.doubts import names
 from overlift.inputs.doubts.sample import Cells, Sample
 from overlift.inputs.files import File
-from overlift.inputs.roles import Unplaced
+from overlift.inputs.roles import Unplaced, is_amount
 from overlift.inputs.table import Table
 from overlift.questions import Option, Question
 
@@ -36,13 +36,14 @@ def unplaced_role(missing: Unplaced, sample: Sample, table: Table, files: list[F
             options = [by_position[at] for at in missing.choices if at in by_position] or as_units
         case "conversions":
             units = sample[missing.choices[0]]
-            options = [
-                Option(f"{each.name} counts the units that converted", columns={"conversions": each.name})
+            within = [
+                each.name
                 for each in counts
                 if each is not units
                 and not _numbers_rows(each)
                 and all(map(int.__le__, each.wholes, units.wholes or each.wholes))
             ]
+            options = _outcomes(sorted(within, key=names.lead_order))
         case "unit":
             ids = sorted((each for each in columns if each.are_labels), key=lambda each: -len(each.counts))
             options = [
@@ -58,6 +59,13 @@ def unplaced_role(missing: Unplaced, sample: Sample, table: Table, files: list[F
         # One candidate is still only a candidate.
         other = Option("it is another column", columns={next(iter(options[0].settings["columns"])): "NAME"})
         yield Question(str(missing), [*options[:MOST_OPTIONS], other])
+
+
+def _outcomes(counts: list[str]) -> list[Option]:
+    options = [Option(f"{name} counts the units with the outcome", columns={"conversions": name}) for name in counts]
+    if (every := [name for name in counts if not is_amount(name)])[1:]:
+        options.insert(min(len(options), MOST_OPTIONS - 1), Option("each of these is a metric", only_metrics=every))
+    return options
 
 
 def _numbers_rows(column: Cells) -> bool:

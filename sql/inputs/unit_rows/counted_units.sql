@@ -17,7 +17,7 @@ select
 {% endfor %}
 {% for metric in source.unit_metrics.values() %}
 {% set n = loop.index0 %}
-    {{ 'coalesce(value_%d, 0)' % n if metric.empty == 'zero' else 'value_%d' % n }} as value_{{ n }},
+    {{ 'coalesce(value_%d, 0)' % n if metric.empty != 'skip' else 'value_%d' % n }} as value_{{ n }},
     value_{{ n }} as given_{{ n }},
 {% if metric.per_event and not source.has_events %}
     case when value_{{ n }} is null then 0 else 1 end as denominator_{{ n }},
