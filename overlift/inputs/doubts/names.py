@@ -116,6 +116,7 @@ _ACTS = (
 _WELCOME = (
     rf"{_GOOD}|{_AMOUNTS}|{_ACTS}|{languages.GOOD}|yes|visited|engage\w*|active|ctr|cvr|aov|nps|csat|ratings?|scores?"
     r"|satisf\w+|likes?|shares?|downloads?|plays?|watch\w*|respon(se|ded)|outcome|metric|result|goal|kpi|mean"
+    r"|wins?|confirm\w*|days|minutes|finish\w*|submit\w*|accept\w*|enrol\w*|applied|replie[sd]|posts?|searches"
 )
 _UNIT = r"( (ms|millis\w*|s|secs?|seconds|minutes|days|p \d+|avg|mean|\d+))*"
 
@@ -133,8 +134,9 @@ def is_english_arm(column: str) -> bool:
 def is_measurement(metric: str) -> bool:
     """Whether it is a wait, a score or a rating: no value is not 0, and two values don't add up."""
     kinds = (
-        rf"latency|ttfb|lcp|fcp|inp|cls|(load|loading|response|render) time|load(?= ms)|{_WAIT} .+|nps|csat|rating|score"
-        r"|satisfaction|ladezeit|laadtijd|laten(z|cia|ce|za)|t(ie|e)mpo de carga|temps de chargement|bewertung"
+        rf"latency|ttfb|lcp|fcp|inp|cls|(load|loading|response|render) time|load(?= ms)|{_WAIT} .+"
+        r"|nps|csat|rating|score|satisfaction"
+        r"|ladezeit|laadtijd|laten(z|cia|ce|za)|t(ie|e)mpo de carga|temps de chargement|bewertung"
     )
     is_counted = has(metric, "total|sum|count|num|n|is|has|did|gave|left")
     return bool(re.search(rf"\b({kinds}){_UNIT}$", words(metric))) and not is_counted
