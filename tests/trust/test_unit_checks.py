@@ -70,7 +70,7 @@ CASES = {
     "same salt": units(13, first=12),
     "clustered": clustered(),
 }
-METRICS = {"score": {"pre_period": "before"}, "revenue": {}}
+METRICS = {"score": {"pre_period": "before", "combine": "sum"}, "revenue": {}}
 
 
 @pytest.fixture(scope="module")
