@@ -58,7 +58,7 @@ def unclear_lead(metrics: dict[str, Metric], settings: Settings, part: Part) -> 
 def keep_counted_outcomes(evidence: Evidence) -> None:
     """Beside an arm's conversions, its bounces are a metric too. Where the user chose the outcome, only harms are."""
     layout, settings = evidence.part.layout, evidence.settings
-    if settings.only_metrics or "metric" in layout.columns:
+    if settings.only_metrics or layout.tally or "metric" in layout.columns:
         return
     at = Counter(each.columns["units"] for each in layout.measures).most_common(1)[0][0]
     for column in evidence.spare:
