@@ -122,8 +122,8 @@ _UNIT = r"( (ms|millis\w*|s|secs?|seconds|minutes|days|p \d+|avg|mean|\d+))*"
 
 
 def is_known(metric: str) -> bool:
-    """Whether the name says what kind of thing it is. One like `m` or `y2` hides nothing, in any language."""
-    return has(metric, f"{_WELCOME}|{_BAD}") or bool(re.fullmatch(r"[a-z]?[ \d]*", words(metric)))
+    """Whether the name says what kind of thing it is. A bare label, such as `m`, `y2` or `low`, hides nothing."""
+    return has(metric, f"{_WELCOME}|{_BAD}") or bool(re.fullmatch(r"([a-z]|low|high)?[ \d]*", words(metric)))
 
 
 def is_english_arm(column: str) -> bool:
