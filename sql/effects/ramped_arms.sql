@@ -24,4 +24,6 @@ from entered as own
 inner join reference_arms as base using (experiment, day)
 group by experiment, own.arm, own.arm_units, base.arm_units
 -- Chance stays under the first bound 99 times in 100. The second lets one late count in a very large test pass.
-having mean_of(abs(own.share_so_far - base.share_so_far)) > greatest(0.75 * sqrt(1 / own.arm_units + 1 / base.arm_units), 0.001)
+having
+    mean_of(abs(own.share_so_far - base.share_so_far))
+    > greatest(0.75 * sqrt(1 / own.arm_units + 1 / base.arm_units), 0.001)

@@ -11,7 +11,10 @@
 ] %}
 with described as (
     -- In steps of 2^-20, the shares of clusters add up alike in any order.
-    select counts.experiment, attribute, arm, value, round(units * 1048576) / 1048576 as units, coalesce(phase, 0) as phase
+    select
+        counts.experiment, attribute, arm, value,
+        round(units * 1048576) / 1048576 as units,
+        coalesce(phase, 0) as phase
     from {{ ref('attribute_counts') }} as counts
     inner join {{ ref('screened_experiments') }} using (experiment)
     left join {{ ref('period_phases') }} as phases on counts.experiment = phases.experiment and cohort - origin = day
@@ -30,7 +33,8 @@ traits as (
         -- A column that many units lack may be filled in only by those who act, and the treatment can change who does.
         sum(units) filter (where value is not null) >= 0.95 * sum(units) and regexp_full_match(
             regexp_replace(lower(attribute), '[^a-z]', '', 'g'),
-            '(user|visitor|client|geo|device)?({{ fixed | join("|") }})(type|name|code|family|category|class|group|band)?'
+            '(user|visitor|client|geo|device)?({{ fixed | join("|") }})'
+            || '(type|name|code|family|category|class|group|band)?'
         ) as is_fixed
     from described
     group by experiment, attribute
@@ -48,7 +52,8 @@ corrected as (
 gravest as (
     select * from corrected
     qualify row_number() over (
-        partition by experiment order by is_fixed and corrected_p < assignment_level() desc, corrected_p asc, attribute asc
+        partition by experiment
+        order by is_fixed and corrected_p < assignment_level() desc, corrected_p asc, attribute asc
     ) = 1
 ),
 

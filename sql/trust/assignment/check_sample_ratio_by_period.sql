@@ -17,7 +17,10 @@ select
             || 'Effects come from within the periods.'
             {% endif %}
         else
-            if(phases > 1, format('The split drifted: {}.', story), 'The split varies between periods more than chance allows.')
+            if(
+                phases > 1, format('The split drifted: {}.', story),
+                'The split varies between periods more than chance allows.'
+            )
             || ' An outage or a release probably lost units from one arm: find out why and rerun.'
     end as detail
 from {{ ref('period_tests') }}

@@ -1,5 +1,5 @@
 -- Is a metric empty for more of one arm than of another, where empty can't simply mean that a unit did nothing?
--- One row per experiment that it applies to. That is so of a flag that is elsewhere written as 0, and of a value that one arm always has.
+-- One row per experiment with such a metric: a flag that is elsewhere written as 0, or a value that one arm always has.
 --
 -- @kind scratch
 --
@@ -46,7 +46,8 @@ emptiest as (
 select
     *,
     if(is_discovery, 'warn', 'pass') as verdict,
-    format('{} is empty for {:.1f}% of arm {}, and for {:.1f}% of another', metric, 100 * highest_mean, arm, 100 * lowest_mean)
+    format('{} is empty for {:.1f}% of arm {}, ', metric, 100 * highest_mean, arm)
+    || format('and for {:.1f}% of another', 100 * lowest_mean)
     || if(
         is_discovery,
         '. If those values were lost, the lift is biased: mend the logging or the join before using it.',

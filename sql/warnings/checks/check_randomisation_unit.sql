@@ -21,7 +21,9 @@ select
     case
         when not is_clustered then 'Clusters span the arms as they would if single units were randomised.'
         when verdict = 'pass'
-            then format('Its {:,} units were randomised in {:,} clusters, so tests and intervals count clusters.', units, clusters)
+            then
+                format('Its {:,} units were randomised in {:,} clusters, ', units, clusters)
+                || 'so tests and intervals count clusters.'
         else
             format('Units were randomised in {:,} clusters, but this aggregate counts them singly. ', clusters)
             || 'Its intervals are too narrow: aggregate the rows again.'

@@ -21,7 +21,8 @@ spans as (
         experiment,
         case
             -- Clusters may all enter on the first day, so their steps say nothing of a period's length.
-            when times_are_dates and experiment in (from {{ ref('clustered_experiments') }}) then max(day) - min(day) + 1
+            when times_are_dates and experiment in (from {{ ref('clustered_experiments') }})
+                then max(day) - min(day) + 1
             -- The last period lasts as long as the shortest step: two weekly rows cover 14 days.
             when {{ (settings.time_kind != 'cumulative') | literal }} then max(day) - min(day) + min(step)
             when times_are_dates then max(day) + min(step)

@@ -35,7 +35,8 @@ select
     format('Within periods, arm {} moves {} by {}, which is the effect shown. ', arm, metric, words) || case
         when not is_discovery then 'Pooling the periods would give much the same.'
         when effect * pooled_effect < 0
-            then 'Pooling them would reverse it (Simpson''s paradox), since the allocation changed: disregard pooled reports.'
+            then 'Pooling them would reverse it (Simpson''s paradox), since the allocation changed: '
+            || 'disregard pooled reports.'
         else 'Pooling them would distort it, since the allocation changed: disregard pooled reports.'
     end as detail
 from discoveries

@@ -12,7 +12,9 @@ with rates as (
 ),
 
 triggered as (
-    select experiment, metric, assigned as units, mean, mean * (1 - mean) * assigned / greatest(assigned - 1, 1) as variance
+    select
+        experiment, metric, assigned as units, mean,
+        mean * (1 - mean) * assigned / greatest(assigned - 1, 1) as variance
     from rates
     union all
     select experiment, metric, units, trigger_mean as mean, trigger_spread as variance

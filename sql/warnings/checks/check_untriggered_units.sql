@@ -7,10 +7,12 @@
 select
     *,
     if(is_discovery, 'warn', 'pass') as verdict,
-    format('Among units that never triggered, the arms'' means of {} run from {:.4g} to {:.4g}', metric, lowest_mean, highest_mean)
+    'Among units that never triggered, '
+    || format('the arms'' means of {} run from {:.4g} to {:.4g}', metric, lowest_mean, highest_mean)
     || if(
         is_discovery,
-        '. The trigger probably misses some of the effect, so no lift over all traffic is given: analyse all assigned units.',
+        '. The trigger probably misses some of the effect, so no lift over all traffic is given: '
+        || 'analyse all assigned units.',
         ', which chance can explain.'
     ) as detail
 from {{ ref('untriggered_gaps') }}

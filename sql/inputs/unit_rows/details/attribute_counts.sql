@@ -12,11 +12,12 @@ with units as (
 counted as (
     select
         experiment, arm, cohort, whole,
-        case
+        coalesce(
 {% for name in source.attributes %}
-            when grouping(attribute_{{ loop.index0 }}) = 0 then {{ name | literal }}
+            if(grouping(attribute_{{ loop.index0 }}) = 0, {{ name | literal }}, null),
 {% endfor %}
-        end as attribute,
+            null
+        ) as attribute,
         coalesce({% for _ in source.attributes %}attribute_{{ loop.index0 }}, {% endfor %}null) as value,
         count(*) as members
     from units
