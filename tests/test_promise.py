@@ -107,7 +107,8 @@ def test_the_macro_and_the_command_agree_at_tiny_counts(built_once, demo, tmp_pa
         for case, arms in enumerate(cases)
         for arm, (units, hits) in enumerate(zip(*arms, strict=True))
     )
-    printed = promise(tmp_path, export, "--history", built_once("demo", "demo"), *["--no-control"] * (not has_control))
+    options = ["--no-control"] * (not has_control) + [f"--keep-arm={arm}" for arm in range(5)]
+    printed = promise(tmp_path, export, "--history", built_once("demo", "demo"), *options)
     printed.sort(key=lambda row: (row["experiment"], row["arm"]))
     call = "from promise({}, {}, for_metric := 'conversion', has_control := {})"
     stored = [row for case in cases for row in fetch(demo.sql(call.format(*case, has_control)))]

@@ -13,7 +13,7 @@ from overlift.errors import Refusal
 from overlift.inputs import aggregates, limits, published, queries
 from overlift.inputs.changes import Changes, Note
 from overlift.inputs.description import describe_reading
-from overlift.inputs.doubts import arms, controls, ignored, metrics, tables, times, totals, values
+from overlift.inputs.doubts import arms, controls, ignored, metrics, overcounts, tables, times, totals, values
 from overlift.inputs.doubts.evidence import Evidence
 from overlift.inputs.inspection import settings_file
 from overlift.inputs.part import Part
@@ -120,6 +120,14 @@ class Interpreter:
             self.questions += values.unclear_sums(self.source.unit_metrics, repeats, self.parts[0])
         return repeats
 
+    def doubt_sums(self, evidence: Evidence, repeats: values.Repeats, step: int) -> None:
+        found, unit = self.source.unit_metrics, evidence.sample[self.layout.columns["unit"]]
+        sums = overcounts.summed(found, repeats)
+        overcounts.refuse_early_outcomes(evidence, unit)
+        overcounts.refuse_line_items(evidence, unit, found, sums)
+        overcounts.refuse_repeated_exports(evidence, self.parts, found, sums, step)
+        self.questions += overcounts.running_totals(evidence, unit, found, sums)
+
     def read_arm_totals(self) -> None:
         roles = self.source.roles
         if self.layout.is_aggregate:
@@ -208,8 +216,8 @@ def interpret(database: Database, parts: list[Part], evidence: Evidence, source:
         reader.source = replace(reader.source, has_events=has_events, has_armless_rows=has_armless_rows)
         if has_events:
             ask(ignored.reassigned_units(evidence))
-            repeats = reader.doubt_events(step=max(1, rows // SAMPLED_ROWS))
-            values.refuse_line_items(evidence, reader.source.unit_metrics, repeats)
+            step = max(1, rows // SAMPLED_ROWS)
+            reader.doubt_sums(evidence, reader.doubt_events(step), step)
         reader.questions += values.unclear_empties(evidence, reader.source.unit_metrics)
     else:
         reader.read_arm_totals()

@@ -39,6 +39,7 @@ OF_UNIT_ROWS = (
     columns.totals_taken_for_units,
     ignored.ignored_events,
     ignored.ignored_periods,
+    ignored.ignored_people,
     ignored.ignored_groups,
     ignored.ignored_experiments,
 )

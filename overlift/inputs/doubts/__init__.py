@@ -17,4 +17,5 @@ sample of the cells, or from a query in sql/reading/evidence. loading.py and int
 | times.py    | how rows add up over time, and names that were used twice                 |
 | metrics.py  | which way is good, which metric leads, and what it is counted over        |
 | values.py   | whether an empty cell is 0, and whether a unit's rows add up              |
+| overcounts.py | line items, running totals, repeated exports and earlier orders         |
 """

@@ -77,7 +77,7 @@ def totals_taken_for_units(evidence: Evidence) -> Iterator[Question]:
     wholes = [each for each in numbers + evidence.spare if each.wholes and not each.are_dates]
     roles = [evidence.role(role) for role in ("experiment", "time", "segment")]
     labels = [each for each in roles + [each for each in evidence.spare if not each.are_numbers] if each]
-    labels = [each for each in labels if 2 * len(each.counts) <= len(each.values)]
+    labels = [each for each in labels if 2 * len(each.counts) <= len(each.values) and not _restates(evidence, each)]
     # Nobody tests one unit per arm each day, so there even small counts tell.
     is_daily = any(each.are_dates and len(each.counts) >= 7 for each in labels) and _is_grid(evidence, labels)
     counts = [each for each in wholes if is_outcome(each.name) and median(each.wholes) >= (3 if is_daily else 20)]
@@ -100,6 +100,12 @@ def totals_taken_for_units(evidence: Evidence) -> Iterator[Question]:
         ] or [Option(meaning, columns=roles_given)]
     options = [*options[:6], Option("each row is one unit", columns={"unit": ""})]
     yield Question("The rows look like totals, but no column counts its units by a name that overlift knows.", options)
+
+
+def _restates(evidence: Evidence, column: Cells) -> bool:
+    """Whether it only gives each arm another name."""
+    pairs = set(zip(evidence.arms, column.values, strict=True))
+    return 1 < len(pairs) == len(set(evidence.arms)) == len(column.counts)
 
 
 def _within(units: Cells, columns: list[Cells]) -> list[Cells]:

@@ -78,7 +78,8 @@ def ignored_groups(evidence: Evidence) -> Iterator[Question]:
     has_ids = "unit" in evidence.part.layout.columns
     if not evidence.is_open("cluster"):
         return
-    codes = [] if has_ids else [each for each in evidence.guessed if len(each.counts) >= 12]
+    fewest = 12 if evidence.rows == len(evidence.arms) else 6
+    codes = [each for each in evidence.guessed if len(each.counts) >= fewest and _spans_units(evidence, each)]
     found = [
         column
         for column in evidence.spare + codes
@@ -100,19 +101,42 @@ def ignored_groups(evidence: Evidence) -> Iterator[Question]:
         yield Question(f"Each value of {found[0].name} has several rows, all in one arm. What was randomised?", options)
 
 
+def ignored_people(evidence: Evidence) -> Iterator[Question]:
+    """The rows of one account may be its events, or its people."""
+    unit = evidence.role("unit")
+    if not (unit and evidence.is_open("cluster")) or "unit" in evidence.settings.columns:
+        return
+    for column in evidence.spare:
+        if names.identifies_people(column.name) and len(column.counts) > 1.5 * len(unit.counts):
+            roles = {"unit": column.name, "cluster": unit.name}
+            options = [
+                Option(f"each {column.name} is a unit, and each {unit.name} was randomised whole", columns=roles),
+                Option(f"each {unit.name} is a unit, and its rows are to be added up", columns={"unit": unit.name}),
+            ]
+            yield Question(f"Each {unit.name} has several values of {column.name}. Which is the unit?", options)
+            return
+
+
 def ignored_events(evidence: Evidence) -> Iterator[Question]:
     """Amounts of different events must not be added up."""
-    if (
-        evidence.is_open("metric")
-        and "unit" in evidence.part.layout.columns
-        and len(evidence.part.layout.measures) == len(evidence.guessed) == 1
-    ):
-        amount = evidence.guessed[0].name
-        for column in evidence.spare:
-            if len(column.counts) > 2 and any(map(is_exposure, column.counts)):
-                events = Option("each event is a metric", columns={"metric": column.name, "value": amount})
-                whole = Option(f"{amount} is one metric, whatever the event", columns={"metric": ""})
-                yield Question(f"The column {column.name} seems to name events. Are they metrics?", [events, whole])
+    unit, amounts = evidence.role("unit"), [each.name for each in evidence.guessed]
+    if not (unit and evidence.is_open("metric") and len(evidence.part.layout.measures) == len(amounts) == 1):
+        return
+    for column in evidence.spare:
+        is_named = names.has(column.name, "events?|action|activity") and not (column.are_numbers or column.are_dates)
+        differs = len(set(zip(unit.values, column.values, strict=True))) > len(unit.counts)
+        if (is_named and differs and 1 < len(column.counts) <= 50) or (
+            len(column.counts) > 2 and any(map(is_exposure, column.counts))
+        ):
+            (amount,) = amounts
+            options = [
+                Option(
+                    f"each event is a metric, and {amount} its amount", columns={"metric": column.name, "value": amount}
+                ),
+                Option("each event is a metric, and is to be counted", columns={"metric": column.name, "value": ""}),
+                Option(f"{amount} is one metric, whatever the event", columns={"metric": ""}),
+            ]
+            yield Question(f"The column {column.name} seems to name events. Are they metrics?", options)
 
 
 def ignored_periods(evidence: Evidence) -> Iterator[Question]:
@@ -200,6 +224,12 @@ def reassigned_units(evidence: Evidence) -> Iterator[Question]:
             ]
             yield Question(f"Many units are in several arms, but in one for each {column.name}. What is it?", options)
             return
+
+
+def _spans_units(evidence: Evidence, column: Cells) -> bool:
+    """Whether its values are shared by several units, and are not just repeated on the rows of one."""
+    unit = evidence.role("unit")
+    return not unit or len(set(zip(unit.values, column.values, strict=True))) >= 2 * len(column.counts)
 
 
 def _is_nested(spread: Spread, arms: int) -> bool:

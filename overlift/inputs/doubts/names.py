@@ -93,10 +93,12 @@ def is_whole(name: str) -> bool:
 _WAIT = "(?:time|days|hours|minutes|seconds|weeks) to"
 _BAD = (
     r"churn\w*|attrition|errors?|errored|fail(s|ed|ures?)?|crash\w*|bounce[sd]?|refund\w*|unsub\w*|latency|cancel\w*"
-    r"|complain\w*|abandon\w*|uninstall\w*|time ?outs?|charge ?backs?|fraud\w*|spam|defects?|drop ?(offs?|outs?)"
+    r"|complain\w*|abandon\w*|uninstall\w*|time ?outs?|charge ?backs?|fraud\w*|spam\w*|defects?|drop ?(offs?|outs?)"
     r"|opt(ed)? ?outs?|delays?|wait(ing)?|downtime|rebuffer\w*|buffering|disputes?|downgrade[sd]?|no ?shows?|costs?"
     r"|support (tickets?|contacts?|calls?|requests?)|(page )?load(ing)? (time|ms|seconds)|page load"
     rf"|(response|render) time|{_WAIT} \w+|ttfb|lcp|fcp|inp|cls|cac|cpa|cpc|exit rate|rage clicks?|deactivat\w*"
+    r"|tickets? (opened|raised|filed)|[45] xx|exceptions?|incidents?|outages?|bugs?|retries|violations?|escalations?"
+    r"|anrs?|stalls?"
     rf"|{languages.BAD}"
 )
 _UNDOES = (
@@ -215,6 +217,11 @@ def is_trait(column: str) -> bool:
     traits = "educ|education|married|marital status|nodegree|race|ethnicity|black|hispanic|male|female|birth ?year"
     traits += "|(monthly|annual|yearly|household) income|credit score"
     return bool(re.fullmatch(rf"(is )?({traits}|{languages.TRAITS})|age of .*", words(column)))
+
+
+def identifies_people(column: str) -> bool:
+    people = "user|seat|member|person|player|student|pupil|patient|employee|subscriber|contact|customer|visitor"
+    return bool(re.fullmatch(rf"(({people}) )?e ?mail( address)?|({people})( ?(id|key|name|number))?", words(column)))
 
 
 def describes_units(column: str) -> bool:

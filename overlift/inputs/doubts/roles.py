@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from overlift.errors import Refusal
 from overlift.inputs.doubts import names
 from overlift.inputs.doubts.sample import Cells, Sample
 from overlift.inputs.files import File
@@ -15,6 +16,7 @@ MOST_OPTIONS = 6
 
 def unplaced_role(missing: Unplaced, sample: Sample, table: Table, files: list[File]) -> Iterator[Question]:
     columns = list(sample.values())
+    _refuse_arms_side_by_side(columns, table)
     counts = sorted(
         (each for each in columns if each.wholes and not each.are_dates), key=lambda each: -sum(each.wholes)
     )
@@ -44,6 +46,8 @@ def unplaced_role(missing: Unplaced, sample: Sample, table: Table, files: list[F
                 and all(map(int.__le__, each.wholes, units.wholes or each.wholes))
             ]
             options = _outcomes(sorted(within, key=names.lead_order))
+            people = [each.name for each in columns if names.identifies_people(each.name) and len(each.counts) > 50]
+            options[:0] = [Option(f"each {name} is one unit", columns={"unit": name}) for name in people]
         case "unit":
             ids = sorted((each for each in columns if each.are_labels), key=lambda each: -len(each.counts))
             options = [
@@ -57,8 +61,21 @@ def unplaced_role(missing: Unplaced, sample: Sample, table: Table, files: list[F
             ]
     if options:
         # One candidate is still only a candidate.
-        other = Option("it is another column", columns={next(iter(options[0].settings["columns"])): "NAME"})
+        other = Option("it is another column", columns={missing.role: "NAME"})
         yield Question(str(missing), [*options[:MOST_OPTIONS], other])
+
+
+def _refuse_arms_side_by_side(columns: list[Cells], table: Table) -> None:
+    """As in `Control visitors` and `Variant visitors`. No option can read that, so none may be offered."""
+    numbers = [each.name for each in columns if each.are_numbers and len(names.words(each.name).split()) > 1]
+    for control in filter(names.mentions_control, numbers):
+        shared = {word for word in names.words(control).split() if not names.mentions_control(word)}
+        for other in numbers:
+            if not names.mentions_control(other) and shared < set(names.words(other).split()):
+                raise Refusal(
+                    f"{table.name} has its arms side by side, as in {control} and {other}. "
+                    "Give each arm a row of its own, with columns such as experiment, arm, users and conversions."
+                )
 
 
 def _outcomes(counts: list[str]) -> list[Option]:

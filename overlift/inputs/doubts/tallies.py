@@ -10,6 +10,7 @@ from overlift.inputs.doubts.sample import Cells, Sample
 from overlift.questions import Option, Question
 
 _FLAG = re.compile(r"(?i)true|false|yes|no|[tfyn]|[01](\.0)?")
+MOST_STEPS = 50
 _KEYS = ("arm", "experiment", "time", "segment")
 
 
@@ -42,6 +43,7 @@ def outcomes_in_rows(sample: Sample, roles: dict[str, int]) -> Iterator[Question
     count, options = sample[roles["units"]], []
     keys = {roles.get(role) for role in (*_KEYS, "units")}
     others = [each for at, each in sample.items() if at not in keys and not each.are_dates]
+    others = [each for each in others if each.are_numbers or len(each.counts) <= MOST_STEPS]
     found = [each for each in others if count.wholes and _tallies(each, sample, roles, count)]
     if any(each.wholes and each not in found and not _recurs(each) for each in others):
         return  # That may be the outcome.

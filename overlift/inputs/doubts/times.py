@@ -37,13 +37,13 @@ def time_kinds(run: queries.Run, parts: list[Part]) -> list[TimeKind]:
     told = [kind for kind, pattern in TELLING_NAMES.items() if any(re.match(pattern, name) for name in names)]
     if len(told) == 1 and (told != ["cumulative"] or parts[0].layout.publisher):
         return told
-    ((steps, falls, rises, grows),) = run("evidence/time_steps")
+    ((steps, falls, rises, grows, may_be_rollout),) = run("evidence/time_steps")
     if told == ["cumulative"]:
         is_flat = steps and steps > 4 and not grows
         return list(MEANINGS) if is_flat or (falls or 0) >= max(2, (steps or 0) / 5) else told
     if not steps:
         return ["cohort"]
-    return ["cumulative"] if not falls and grows and rises >= TELLING_RISES else list(MEANINGS)
+    return ["cumulative"] if not falls and grows and rises >= TELLING_RISES and not may_be_rollout else list(MEANINGS)
 
 
 def unclear_time_kind(kinds: list[TimeKind]) -> Iterator[Question]:

@@ -1,12 +1,9 @@
 """How do a unit's cells make its value: is an empty one 0, and do its rows add up?"""
 
-import shlex
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
-from overlift.errors import Refusal
 from overlift.inputs import queries
 from overlift.inputs.doubts import names
 from overlift.inputs.doubts.evidence import Evidence
@@ -36,7 +33,7 @@ def with_empties(metrics: dict[str, Metric], measured: Collection[str]) -> dict[
 
 def unclear_empties(evidence: Evidence, metrics: dict[str, Metric]) -> Iterator[Question]:
     """A column with empty cells and no zeros may leave out its zeros, or what was never measured."""
-    for name, cells in _sampled(evidence, metrics).items():
+    for name, cells in sampled(evidence, metrics).items():
         if metrics[name].empty or metrics[name].is_ratio or metrics[name].trigger or names.adds_up(cells.name):
             continue
         has_zeros = any(set(filter(str.isdigit, cell)) == {"0"} for cell in cells.counts)
@@ -51,7 +48,7 @@ def unclear_empties(evidence: Evidence, metrics: dict[str, Metric]) -> Iterator[
 
 def count_repeats(run: queries.Run, metrics: dict[str, Metric], step: int) -> Repeats:
     """Of the metrics that would be summed only by default."""
-    summed = {number: name for number, (name, metric) in enumerate(metrics.items()) if _is_summed(name, metric)}
+    summed = {number: name for number, (name, metric) in enumerate(metrics.items()) if is_summed(name, metric)}
     found: Repeats = {}
     # The first rows nearly always show a unit whose rows differ, which spares a look at the rest.
     for rows, every in ((HEAD_ROWS, 1), (None, step)):
@@ -64,7 +61,7 @@ def count_repeats(run: queries.Run, metrics: dict[str, Metric], step: int) -> Re
 
 def averaged(metrics: dict[str, Metric], repeats: Repeats, measured: Collection[str]) -> dict[str, Metric]:
     """Two requests of 200 ms are not one of 400."""
-    several = [name for name, counts in repeats.items() if name in measured and any(counts) and not _is_join(*counts)]
+    several = [name for name, counts in repeats.items() if name in measured and any(counts) and not is_join(*counts)]
     return metrics | {name: replace(metrics[name], per_event=True) for name in several}
 
 
@@ -72,7 +69,7 @@ def unclear_sums(metrics: dict[str, Metric], repeats: Repeats, part: Part) -> It
     """A unit's rows are summed, unless each only repeats what is true of the whole unit, or measures one event."""
     for name, (same, varied) in repeats.items():
         adds = [setting("each row adds to it", metrics, name, combine="sum"), *no_metric(name, metrics, part)]
-        if _is_join(same, varied):
+        if is_join(same, varied):
             once = setting("it is the unit's own value, to be counted once", metrics, name, combine="max")
             yield Question(f"{name} is the same on all the rows of each unit. Should they be added up?", [once, *adds])
         elif varied and not metrics[name].per_event and names.may_be_per_event(metrics[name].column or name):
@@ -80,39 +77,14 @@ def unclear_sums(metrics: dict[str, Metric], repeats: Repeats, part: Part) -> It
             yield Question(f"A unit has several values of {name}. Should they be added up?", [mean, *adds])
 
 
-def refuse_line_items(evidence: Evidence, metrics: dict[str, Metric], repeats: Repeats) -> None:
-    """A join to an order's items repeats the order's total on each of them."""
-    unit = evidence.role("unit")
-    summed = {name: metrics[name] for name, counts in repeats.items() if not _is_join(*counts)}
-    for name, cells in _sampled(evidence, summed).items():
-        for column in evidence.spare if unit and _is_summed(name, metrics[name]) else []:
-            if unit and column.are_labels and not column.are_dates and _repeats_within(column, unit, cells):
-                adds = shlex.join(setting("", metrics, name, combine="sum").arguments)
-                raise Refusal(
-                    f"{cells.name} is the same on all the rows of each {column.name}, so its sum would count it "
-                    f"several times. Keep one row per {column.name}, and all the rows that have none. "
-                    f"If each row does add to it, use {adds}"
-                )
-
-
-def _repeats_within(key: Cells, unit: Cells, amount: Cells) -> bool:
-    """Whether each value of `key` has one unit and one amount, and several amounts are repeated."""
-    groups = defaultdict(list)
-    for value, *row in zip(key.values, unit.values, amount.values, strict=True):
-        if value and all(row):
-            groups[value].append(tuple(row))
-    repeated = {rows[0][1] for rows in groups.values() if rows[1:]}
-    return len(repeated) >= TELLING_REPEATS and all(len(set(rows)) == 1 for rows in groups.values())
-
-
-def _sampled(evidence: Evidence, metrics: dict[str, Metric]) -> dict[str, Cells]:
+def sampled(evidence: Evidence, metrics: dict[str, Metric]) -> dict[str, Cells]:
     measures = evidence.part.layout.measures
     return {each.name: evidence.sample[each.columns["value"]] for each in measures if each.name in metrics}
 
 
-def _is_summed(name: str, metric: Metric) -> bool:
+def is_summed(name: str, metric: Metric) -> bool:
     return not metric.combine and not metric.is_ratio and metric.combined_by(name) == "sum"
 
 
-def _is_join(same: int, varied: int) -> bool:
+def is_join(same: int, varied: int) -> bool:
     return same >= TELLING_REPEATS and not varied

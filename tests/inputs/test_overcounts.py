@@ -1,0 +1,130 @@
+"""Rows whose plain sum, or plain reading, would count the wrong thing."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from overlift.inputs.doubts import names
+
+USERS = 240
+
+
+@pytest.fixture(params=[0, 1])
+def random(request):
+    return np.random.default_rng(request.param)
+
+
+def users(**columns):
+    return pd.DataFrame({"user_id": range(USERS), "variant": ["control", "b"] * (USERS // 2), **columns})
+
+
+def means(rows, column, test="export"):
+    return {(test, arm): (len(each), round(each.mean(), 9)) for arm, each in rows.groupby("variant")[column]}
+
+
+def refusal(analyst, source):
+    result = analyst.run("build", source, "--out", analyst.folder / ".out", "--select=observations")
+    assert result.exit_code == 1
+    return result.stderr
+
+
+def test_a_running_total_is_not_added_up(analyst, random):
+    rows = pd.concat([users(spend=random.gamma(1, 9, USERS).round(2)) for _ in range(4)]).sort_values("user_id")
+    running = rows.assign(spend=rows.groupby("user_id").spend.cumsum())
+    truth = means(rows.groupby(["user_id", "variant"], as_index=False).spend.sum(), "spend")
+    assert analyst.build(running, knows=["running total"]).arms() == truth
+    assert analyst.build(rows).arms() == truth
+
+
+def test_two_exports_of_the_same_users_are_not_added_up(analyst, random):
+    first = users(revenue=random.gamma(1, 9, USERS).round(2))
+    analyst.save(first.assign(experiment="e"), "pulls/first.csv")
+    second = analyst.save(first.assign(experiment="e", revenue=first.revenue + 1), "pulls/second.csv")
+    assert "Name only the latest file" in refusal(analyst, second.parent)
+
+
+def test_daily_files_of_the_same_users_are_added_up(analyst, random):
+    days = [users(experiment="e", date=f"2024-03-0{day}", revenue=random.gamma(1, 9, USERS).round(2)) for day in (1, 2)]
+    files = [analyst.save(rows, f"days/{at}.csv") for at, rows in enumerate(days)]
+    totals = pd.concat(days).groupby(["user_id", "variant"], as_index=False).revenue.sum()
+    assert analyst.build(files[0].parent).arms() == means(totals, "revenue", "e")
+
+
+def test_orders_from_before_assignment_are_not_counted(analyst, random):
+    def orders(day):
+        amounts = random.gamma(1, 9, USERS).round(2)
+        return users(assigned_at="2024-03-10 12:00:00", order_created_at=f"2024-03-{day}T13:00:00", revenue=amounts)
+
+    later = pd.concat([orders(10), orders(12)])
+    assert "order_created_at >= assigned_at" in refusal(analyst, analyst.save(pd.concat([orders("05"), later])))
+    totals = later.groupby(["user_id", "variant"], as_index=False).revenue.sum()
+    assert analyst.build(later).arms() == means(totals, "revenue")
+    assert analyst.build(pd.concat([orders("05"), later]), "--ignore-column", "assigned_at").arms()
+
+
+def test_growing_daily_traffic_is_not_taken_for_running_totals(analyst, random):
+    visitors = np.repeat((400 * 1.15 ** np.arange(14)).astype(int), 2)
+    rows = pd.DataFrame(
+        {
+            "date": np.repeat(pd.date_range("2024-03-01", periods=14), 2),
+            "variant": ["control", "b"] * 14,
+            "visitors": visitors,
+            "signups": random.binomial(visitors, 0.1),
+        }
+    )
+    sums = rows.groupby("variant")[["visitors", "signups"]].sum()
+    truth = {("export", arm): (row.visitors, round(row.signups / row.visitors, 9)) for arm, row in sums.iterrows()}
+    assert analyst.build(rows, knows=["cohort"]).arms() == truth
+
+
+def test_numbered_stores_are_clusters_beside_a_user_id(analyst, random):
+    rows = users(shop=101 + np.arange(USERS) % 20, spend=random.gamma(1, 9, USERS).round(2))
+    assert (
+        analyst.build(rows, knows=["cluster=shop"], tables=["arms"]).rows("arms", "metric, units")
+        == [("spend", 10)] * 2
+    )
+
+
+def test_an_accounts_people_may_be_the_units(analyst, random):
+    rows = users(account_id=np.arange(USERS) % 20, orders=random.poisson(3, USERS))
+    rows = rows.assign(email=[f"u{each}@example.org" for each in rows.pop("user_id")])
+    found = analyst.build(rows, knows=["unit=email"], tables=["arms"]).rows("arms", "arm, round(mean, 9)")
+    assert found == [(arm, mean) for (_, arm), (_, mean) in sorted(means(rows, "orders").items())]
+
+
+def test_events_are_counted_although_none_is_an_exposure(analyst, random):
+    sent = users(event="delivered", code=250, has_clicked=random.random(USERS) < 0.3)
+    clicks = sent[sent.has_clicked].assign(event="click", code=None)
+    rows = pd.concat([sent, clicks]).drop(columns="has_clicked")
+    assert analyst.build(rows, knows=["to be counted"]).arms("click") == means(sent, "has_clicked")
+
+
+def test_daily_totals_are_known_beside_another_name_for_each_arm(analyst, random):
+    rows = pd.DataFrame(
+        {
+            "date": np.repeat(pd.date_range("2024-03-01", periods=14), 2),
+            "variant": ["control", "b"] * 14,
+            "campaign": ["Brand", "Brand trial"] * 14,
+            "Impr.": random.poisson(20_000, 28),
+            "conversions": random.poisson(40, 28),
+        }
+    )
+    found = analyst.build(rows, knows=["units=Impr.", "cohort"]).arms()
+    assert found["export", "b"][0] == rows["Impr."][1::2].sum()
+
+
+def test_arms_side_by_side_are_refused_by_name(analyst):
+    text = "Test name,Control visitors,Control conversions,Variant visitors,Variant conversions\n"
+    assert "side by side" in refusal(analyst, analyst.save(text + "a,900,40,910,50\nb,800,30,790,45\n"))
+
+
+def test_a_players_days_are_offered_as_one_unit(analyst, random):
+    rows = pd.concat([users(day=day, sessions=1 + random.poisson(2, USERS), crashes=day % 2) for day in range(3)])
+    rows = rows.assign(player_id=[f"p{each}" for each in rows.pop("user_id")])
+    totals = rows.groupby(["player_id", "variant"], as_index=False).sessions.sum()
+    assert analyst.build(rows, knows=["unit=player_id", "each row adds"]).arms("sessions") == means(totals, "sessions")
+
+
+@pytest.mark.parametrize("name", ["http_5xx", "spamreport", "tickets_opened", "exceptions"])
+def test_faults_are_better_when_lower(name):
+    assert names.direction(name) == "lower"
