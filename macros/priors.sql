@@ -29,14 +29,20 @@ create macro log_sum_exp(logs) as list_transform(
 )[1];
 
 -- The chance that a lift is at most x, by Fieller's argument, from the normal parts of a posterior.
+-- A part with no effect has a lift of exactly zero, however uncertain its baseline.
 create macro lift_cdf(parts, x) as list_sum(
     list_transform(
         parts,
-        lambda part: part.weight * normal_cdf(
-            (x * abs(part.reference) - part.gap) / sqrt(
-                greatest(
-                    part.gap_variance + x * (x * part.reference_variance - 2 * sign(part.reference) * part.covariance),
-                    1e-24
+        lambda part: part.weight * if(
+            part.gap_variance <= 1e-24,
+            cast(x >= 0 as double),
+            normal_cdf(
+                (x * abs(part.reference) - part.gap) / sqrt(
+                    greatest(
+                        part.gap_variance
+                        + x * (x * part.reference_variance - 2 * sign(part.reference) * part.covariance),
+                        1e-24
+                    )
                 )
             )
         )

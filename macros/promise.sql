@@ -238,12 +238,16 @@ intervals as (
 
 select
     arm as position,
-    way * (y - observed_baseline) / abs(observed_baseline) as observed_lift,
+    if(variances[1] is null, direction, way) * (y - observed_baseline) / nullif(abs(observed_baseline), 0)
+        as observed_lift,
     direction * estimate * size as estimate,
     way * lift as promised_lift,
-    case when variances[1] is null and list_min(signed_ends) < -1 then -1 else list_min(signed_ends) end
-        as promised_low,
-    list_max(signed_ends) as promised_high,
+    -- lift_interval searches as far as sinh(8), so an end out there has no bound.
+    case
+        when variances[1] is null and list_min(signed_ends) < -1 then -1
+        when list_min(signed_ends) > -1490 then list_min(signed_ends)
+    end as promised_low,
+    case when list_max(signed_ends) < 1490 then list_max(signed_ends) end as promised_high,
     prob_better
 from intervals
 order by arm;

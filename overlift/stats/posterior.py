@@ -97,4 +97,5 @@ class _LiftCurve:
             open_, x, low, high = open_[going], x[going], low[going], high[going]
             if not len(open_):
                 break
-        return answer
+        # Where the baseline may be zero, the curve never gets there.
+        return np.where(abs(answer) > 999 * np.sqrt(self.second_moment), np.copysign(np.inf, side), answer)

@@ -7,7 +7,7 @@
 -- estimate: of the arm's true mean
 -- promised_lift: the lift to expect; NULL for a control, and where the baseline is too near zero
 -- promised_low: the low end of its 95% interval
--- promised_high: the high end
+-- promised_high: the high end. Either is NULL where the interval has no bound
 -- prob_better: the chance that the arm is truly better than its baseline; having no effect is not being better
 -- prob_worse: the chance that it is truly worse
 -- method: overlift (the history's prior); hybrid (for the best treatment, where there is no prior); else observed
@@ -45,8 +45,9 @@ select
     -- The prior is normal, so it can carry a rate just past its range.
     if(conversions is null or shrunk is null, coalesce(shrunk, estimate), least(greatest(shrunk, 0), 1)) as estimate,
     if(is_control, null, promised) as promised_lift,
-    if(promised_lift is null, null, if(conversions is not null and lowest < -1, -1, lowest)) as promised_low,
-    if(promised_lift is null, null, highest) as promised_high,
+    if(promised_lift is null, null, if(conversions is not null and lowest < -1, -1, nullif(lowest, '-inf')))
+        as promised_low,
+    if(promised_lift is null, null, nullif(highest, 'inf')) as promised_high,
     if(is_control, null, prob_better) as prob_better,
     if(is_control, null, prob_worse) as prob_worse,
     coalesce(method, 'observed') as method
