@@ -3,6 +3,7 @@
 -- One row per such experiment and arm. With no control, arms are set against the largest.
 --
 -- @kind scratch
+{% if settings.time_kind == 'cumulative' %}
 with entered as (
     select
         experiment, arm, day, is_control,
@@ -11,7 +12,6 @@ with entered as (
     from {{ ref('period_counts') }}
     inner join {{ ref('arm_labels') }} using (experiment, arm)
     semi join (from {{ ref('split_changes') }} where is_ramp) using (experiment)
-    where {{ (settings.time_kind == 'cumulative') | literal }}
 ),
 
 reference_arms as (
@@ -27,3 +27,7 @@ group by experiment, own.arm, own.arm_units, base.arm_units
 having
     mean_of(abs(own.share_so_far - base.share_so_far))
     > greatest(0.75 * sqrt(1 / own.arm_units + 1 / base.arm_units), 0.001)
+{% else %}
+select '' as experiment, '' as arm
+where false
+{% endif %}

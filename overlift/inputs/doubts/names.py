@@ -125,7 +125,10 @@ _UNIT = r"( (ms|millis\w*|s|secs?|seconds|minutes|days|p \d+|avg|mean|\d+))*"
 
 def is_known(metric: str) -> bool:
     """Whether the name says what kind of thing it is. A bare label, such as `m`, `y2` or `low`, hides nothing."""
-    return has(metric, f"{_WELCOME}|{_BAD}") or bool(re.fullmatch(r"([a-z]|low|high)?[ \d]*", words(metric)))
+    # The short list comes first, because compiling the long ones takes a tenth of a small build.
+    return any(has(metric, each) for each in (_GOOD, _BAD, _WELCOME)) or bool(
+        re.fullmatch(r"([a-z]|low|high)?[ \d]*", words(metric))
+    )
 
 
 def is_english_arm(column: str) -> bool:
