@@ -11,7 +11,7 @@ from overlift.inputs.doubts import names
 from overlift.inputs.doubts.evidence import Evidence
 from overlift.inputs.doubts.metrics import no_metric, setting
 from overlift.inputs.doubts.sample import Cells
-from overlift.inputs.doubts.values import TELLING_REPEATS, Repeats, is_join, is_summed, sampled
+from overlift.inputs.doubts.values import TELLING_REPEATS, Repeats, is_summed, sampled
 from overlift.inputs.part import Part
 from overlift.questions import Question
 from overlift.settings import Metric
@@ -23,9 +23,8 @@ _RUNNING = "to date|cumulative|cum|running|lifetime|ltv|[mqy]td|so far"
 
 
 def summed(metrics: dict[str, Metric], repeats: Repeats) -> dict[str, Metric]:
-    """The metrics that are added up over a unit's rows only by default, and are not asked about already."""
-    found = {name: metrics[name] for name, counts in repeats.items() if not is_join(*counts)}
-    return {name: metric for name, metric in found.items() if is_summed(name, metric)}
+    """The metrics that are added up only by default, and whose values differ within some unit."""
+    return {name: metrics[name] for name, (_, varied) in repeats.items() if varied and is_summed(name, metrics[name])}
 
 
 def refuse_line_items(evidence: Evidence, unit: Cells, metrics: dict[str, Metric], sums: dict[str, Metric]) -> None:
@@ -110,8 +109,8 @@ def _precedes(when: str, other: str) -> bool:
 def _never_falls(unit: Cells, amount: Cells) -> bool:
     if not amount.all_match(re.compile(r"\d+(\.\d+)?")):
         return False
-    steps = [(float(a), float(b)) for values in _by_unit(unit, amount) for a, b in pairwise(values)]
-    # An order that always follows an empty visit rises too, but only from 0.
+    steps = [(float(a), float(b)) for values in _by_unit(unit, amount) if values[2:] for a, b in pairwise(values)]
+    # Two kinds of row may always come in one order, so one step is no evidence. Nor is a rise from 0.
     return sum(0 < a < b for a, b in steps) >= TELLING_STEPS and not any(b < a for a, b in steps)
 
 

@@ -61,7 +61,7 @@ def count_repeats(run: queries.Run, metrics: dict[str, Metric], step: int) -> Re
 
 def averaged(metrics: dict[str, Metric], repeats: Repeats, measured: Collection[str]) -> dict[str, Metric]:
     """Two requests of 200 ms are not one of 400."""
-    several = [name for name, counts in repeats.items() if name in measured and any(counts) and not is_join(*counts)]
+    several = [name for name, counts in repeats.items() if name in measured and any(counts) and not _is_join(*counts)]
     return metrics | {name: replace(metrics[name], per_event=True) for name in several}
 
 
@@ -69,7 +69,7 @@ def unclear_sums(metrics: dict[str, Metric], repeats: Repeats, part: Part) -> It
     """A unit's rows are summed, unless each only repeats what is true of the whole unit, or measures one event."""
     for name, (same, varied) in repeats.items():
         adds = [setting("each row adds to it", metrics, name, combine="sum"), *no_metric(name, metrics, part)]
-        if is_join(same, varied):
+        if _is_join(same, varied):
             once = setting("it is the unit's own value, to be counted once", metrics, name, combine="max")
             yield Question(f"{name} is the same on all the rows of each unit. Should they be added up?", [once, *adds])
         elif varied and not metrics[name].per_event and names.may_be_per_event(metrics[name].column or name):
@@ -86,5 +86,5 @@ def is_summed(name: str, metric: Metric) -> bool:
     return not metric.combine and not metric.is_ratio and metric.combined_by(name) == "sum"
 
 
-def is_join(same: int, varied: int) -> bool:
+def _is_join(same: int, varied: int) -> bool:
     return same >= TELLING_REPEATS and not varied
