@@ -35,7 +35,7 @@ create macro lift_cdf(parts, x) as list_sum(
         parts,
         lambda part: part.weight * if(
             part.gap_variance <= 1e-24,
-            cast(x >= 0 as double),
+            if(x >= 0, 1, 0),
             normal_cdf(
                 (x * abs(part.reference) - part.gap) / sqrt(
                     greatest(
