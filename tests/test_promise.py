@@ -115,9 +115,8 @@ def test_the_macro_and_the_command_agree_at_tiny_counts(built_once, demo, tmp_pa
     assert len(stored) > 40
     for ours, macro in zip(printed, stored, strict=True):
         names = ["observed_lift", *PROMISE]
-        assert [ours[name] for name in names] == pytest.approx([macro[name] for name in names], rel=2e-3, abs=2e-4), (
-            ours
-        )
+        found, twin = (np.array([row[name] for name in names], dtype=float) for row in (ours, macro))
+        assert found == pytest.approx(twin, rel=2e-3, abs=2e-4, nan_ok=True), ours
 
 
 def test_a_constant_control_near_zero_gets_no_promise(revenue, lower_history, tmp_path):
