@@ -33,10 +33,8 @@ create macro log_sum_exp(logs) as list_transform(
 create macro lift_cdf(parts, x) as list_sum(
     list_transform(
         parts,
-        lambda part: part.weight * if(
-            part.gap_variance <= 1e-24,
-            if(x >= 0, 1, 0),
-            normal_cdf(
+        lambda part: part.weight * case
+            when part.gap_variance > 1e-24 then normal_cdf(
                 (x * abs(part.reference) - part.gap) / sqrt(
                     greatest(
                         part.gap_variance
@@ -45,7 +43,9 @@ create macro lift_cdf(parts, x) as list_sum(
                     )
                 )
             )
-        )
+            when x >= 0 then 1
+            else 0
+        end
     )
 );
 

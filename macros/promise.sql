@@ -238,8 +238,8 @@ intervals as (
 
 select
     arm as position,
-    if(variances[1] is null, direction, way) * (y - observed_baseline) / nullif(abs(observed_baseline), 0)
-        as observed_lift,
+    case when variances[1] is null then direction else way end
+    * (y - observed_baseline) / nullif(abs(observed_baseline), 0) as observed_lift,
     direction * estimate * size as estimate,
     way * lift as promised_lift,
     -- lift_interval searches as far as sinh(8), so an end out there has no bound.

@@ -7,6 +7,7 @@ from overlift.stats.lineups import Block, Floats, Prior
 from overlift.stats.mixtures import Parts, posterior_parts
 
 TAIL = 0.025
+NO_BOUND = np.sinh(8)  # Stands for an end that has none, as in the macro lift_interval.
 NO_VARIANCE = 1e-24  # Below this a part is an exact zero, but for rounding.
 
 
@@ -98,4 +99,4 @@ class _LiftCurve:
             if not len(open_):
                 break
         # Where the baseline may be zero, the curve never gets there.
-        return np.where(abs(answer) > 999 * np.sqrt(self.second_moment), np.copysign(np.inf, side), answer)
+        return np.where(abs(answer) > 999 * np.sqrt(self.second_moment), side * NO_BOUND, answer)
