@@ -16,7 +16,7 @@ matching as (
 ),
 
 prior as (
-    select *, row_number() over () as component from matching
+    select *, row_number() over (order by shared, spread, centre, weight) as component from matching
     where kind is not distinct from (select any_value(kind) from matching where lower(kind) = lower(for_kind))
 ),
 
@@ -113,6 +113,7 @@ cells as (
     from scaled cross join prior cross join shape
 ),
 
+-- From here on, each sum has an order, so that its last digit does not follow the threads.
 -- Linked components: all arms are drawn together, around a level with a flat prior.
 linked_cells as (
     select
@@ -123,7 +124,7 @@ linked_cells as (
         pull * prior_variance as own
     from cells
     where not is_alone
-    window component as (partition by component)
+    window component as (partition by component order by arm rows between unbounded preceding and unbounded following)
 ),
 
 linked as (
@@ -139,14 +140,14 @@ linked as (
         (pull - reference_pull) * reference_pull / level_precision + share * own - reference_own as covariance,
         pow(reference_pull, 2) / level_precision + reference_own as reference_variance
     from linked_cells
-    window component as (partition by component)
+    window component as (partition by component order by arm rows between unbounded preceding and unbounded following)
 ),
 
 -- Independent components: each treatment draws its own, and the control's true mean runs over a grid.
 grid_cells as (
     select
         *,
-        sum(weight) over (partition by arm, node) as alone_weight,
+        list_sum(list_sort(list(weight) over (partition by arm, node))) as alone_weight,
         control_y + node * sqrt(control_noise) as level,
         ln(weight / alone_weight) + (ln(precision) - precision * pow(y - prior_mean - level, 2)) / 2 as log_density
     from cells
@@ -158,8 +159,8 @@ grid_arms as (
     select
         arm, node,
         log_sum_exp(list(log_density order by component)) as log_arm,
-        sum(log_arm) over (partition by node) - node * node / 2 + ln(0.4 / any_value(fineness) / sqrt(2 * pi()))
-            as log_node
+        sum(log_arm) over (partition by node order by arm rows between unbounded preceding and unbounded following)
+        - node * node / 2 + ln(0.4 / any_value(fineness) / sqrt(2 * pi())) as log_node
     from grid_cells
     group by arm, node
 ),
@@ -176,11 +177,14 @@ grid_parts as (
 independent as (
     select
         arm,
-        peak + ln(sum(mass)) as log_weight,
-        sum(mass * level) / sum(mass) as reference,
+        peak + ln(sum(mass order by node)) as log_weight,
+        sum(mass * level order by node) / sum(mass order by node) as reference,
         (1 - pull) * (y - reference) + pull * prior_mean as gap,
-        greatest(sum(mass * node * node) / sum(mass) - pow(sum(mass * node) / sum(mass), 2), 0) * control_noise
-            as reference_variance,
+        greatest(
+            sum(mass * node * node order by node) / sum(mass order by node)
+            - pow(sum(mass * node order by node) / sum(mass order by node), 2),
+            0
+        ) * control_noise as reference_variance,
         pull * prior_variance + pow(1 - pull, 2) * reference_variance as gap_variance,
         (pull - 1) * reference_variance as covariance
     from grid_parts
@@ -202,14 +206,14 @@ parts as materialized (
 posteriors as materialized (
     select
         arm,
-        sum(weight * (reference + gap)) as estimate,
-        sum(weight * gap / greatest(abs(reference), 1e-6)) as lift,
+        sum(weight * (reference + gap) order by weight, gap) as estimate,
+        sum(weight * gap / greatest(abs(reference), 1e-6) order by weight, gap) as lift,
         sum(case
             when gap_variance > 1e-24 then weight * normal_cdf(gap / sqrt(gap_variance))
             else 0
-        end) as prob_better,
+        end order by weight, gap) as prob_better,
         lift_interval(
-            list(struct_pack(weight, gap, reference, gap_variance, covariance, reference_variance) order by weight)
+            list(struct_pack(weight, gap, reference, gap_variance, covariance, reference_variance) order by weight, gap)
             filter (where weight > 1e-7)
         ) as ends
     from parts

@@ -119,6 +119,13 @@ def test_the_macro_and_the_command_agree_at_tiny_counts(built_once, demo, tmp_pa
         assert found == pytest.approx(twin, rel=2e-3, abs=2e-4, nan_ok=True), ours
 
 
+def test_the_macro_gives_the_same_digits_every_time(built_once):
+    with open_history(built_once("demo", "demo")) as results:
+        results.execute("set threads = 4")
+        call = "from promise([9000, 9000, 8000, 700], [450, 500, 430, 44], for_metric := 'conversion')"
+        assert len({tuple(results.execute(call).fetchall()) for _ in range(8)}) == 1
+
+
 def test_a_constant_control_near_zero_gets_no_promise(revenue, lower_history, tmp_path):
     """Its error is borrowed from the other arm: sqrt(1.2 / 100) is ten times its mean."""
     export = "arm,units,mean,variance\ncontrol,100,-0.011,0\nb,100,0.2,1.2\n"
