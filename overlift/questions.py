@@ -108,7 +108,7 @@ def settle(read: Callable[[Settings], Result], settings: Settings) -> Result:
 
 def _arguments(name: str, value: Any) -> Iterator[str]:
     if name not in FLAGS:
-        for path, each in _leaves(name, value):
+        for path, each in toml.leaves({name: value}):
             yield from ("--set", f"{path}={toml.value(each)}")
     elif value is True:
         yield FLAGS[name]
@@ -116,11 +116,3 @@ def _arguments(name: str, value: Any) -> Iterator[str]:
         pairs = [f"{role}={column}" for role, column in value.items()] if isinstance(value, dict) else value
         for each in [pairs] if isinstance(pairs, str) else pairs:
             yield from (FLAGS[name], each)
-
-
-def _leaves(path: str, value: Any) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, dict) and value:
-        for name, each in value.items():
-            yield from _leaves(f"{path}.{toml.key(name)}", each)
-    else:
-        yield path, value

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from overlift.inputs.doubts import names
-from overlift.inputs.part import Part
+from overlift.inputs.part import Part, has_several_tables
 from overlift.inputs.source import Source
 from overlift.text.wording import shorten
 
@@ -59,7 +59,7 @@ def control_sentence(source: Source) -> str:
 def assumptions(parts: list[Part], source: Source) -> list[str]:
     """What was pooled, split, left out or taken for granted."""
     part, found = parts[0], []
-    if "experiment" not in part.layout.columns and (parts[1:] or part.table.parquet[1:]):
+    if "experiment" not in part.layout.columns and has_several_tables(parts):
         found.append(
             "All the tables are one experiment." if source.experiments == 1 else "Each file's name is its experiment."
         )

@@ -1,7 +1,6 @@
 """The whole reading as a commented settings file. Given back with --config, it reads the input in the same way."""
 
 import textwrap
-from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
@@ -39,7 +38,7 @@ def settings_file(parts: list[Part], source: Source) -> str:
     for name, metric in settings.metrics.items():
         lines += ["", f"[metrics.{toml.key(name)}]", *_comment(_kind(name, metric, part, source))]
         lines += [_line("direction", metric.direction or "higher"), _line("role", metric.role)]
-        lines += _chosen(metric, but=("direction", "role", "format_version"))
+        lines += _chosen(metric, but=("direction", "role"))
     return "\n".join(lines) + "\n"
 
 
@@ -48,12 +47,12 @@ def unanswered_file(settings: Settings, questions: list[Question]) -> str:
     lines = _comment("The input can be read in more than one way. For each question, remove the # from one answer.")
     for lead in (name for each in questions for name in list(each.options[0].settings.get("metrics", {}))[:1]):
         settings = settings.amended({"metrics": {lead: {}}})
-    lines += ["", *(f"{path} = {toml.value(value)}" for path, value in _dotted(_changed(settings)))]
+    lines += ["", *_dotted(_changed(settings))]
     for question in questions:
         lines += ["", *_comment(question.text)]
         for option in question.options:
             lines += _comment(f"If {option.meaning}:")
-            lines += [f"#   {path} = {toml.value(value)}" for path, value in _dotted(option.settings)]
+            lines += [f"#   {line}" for line in _dotted(option.settings)]
     return "\n".join(lines) + "\n"
 
 
@@ -85,12 +84,8 @@ def _chosen(given: Settings | Metric, but: tuple[str, ...]) -> list[str]:
     return [_line(name, value) for name, value in _changed(given).items() if name not in but]
 
 
-def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for name, value in table.items():
-        if isinstance(value, dict):
-            yield from _dotted(value, f"{prefix}{toml.key(name)}.")
-        else:
-            yield prefix + toml.key(name), value
+def _dotted(table: dict[str, Any]) -> list[str]:
+    return [f"{path} = {toml.value(value)}" for path, value in toml.leaves(table) if value != {}]
 
 
 def _line(name: str, value: Any) -> str:

@@ -16,7 +16,7 @@ from overlift.inputs.description import describe_reading
 from overlift.inputs.doubts import arms, controls, ignored, metrics, overcounts, tables, times, totals, values
 from overlift.inputs.doubts.evidence import Evidence
 from overlift.inputs.inspection import settings_file
-from overlift.inputs.part import Part
+from overlift.inputs.part import Part, has_several_tables
 from overlift.inputs.repeats import has_repeated_ids
 from overlift.inputs.roles import FURTHER_MOMENTS, is_exposure, is_outcome
 from overlift.inputs.source import Source
@@ -34,7 +34,6 @@ class Interpreter:
         self.changes = Changes()
         self.questions: list[Question] = []
         self.rows: list[arms.ArmRow] = []
-        self.controls: dict[str, str] = {}
         self.events: dict[str, int] = {}  # The count of amounts that each has.
         self.measured: list[str] = []
         dated = {column.holds_dates for part in parts if (column := part.column("time"))}
@@ -57,7 +56,7 @@ class Interpreter:
             return  # Its arms are numbered, and peers.
         relations = {f"typed_{part.name}": {column.role for column in part.columns} for part in self.parts}
         is_unnamed = not any("experiment" in each for each in (self.settings.columns, *relations.values()))
-        by_file = is_unnamed and bool(self.parts[1:] or self.parts[0].table.parquet[1:])
+        by_file = is_unnamed and has_several_tables(self.parts)
         relations = relations if self.layout.has_unit_rows else {"summary_rows": set(self.source.roles)}
         by_day = self.source.times_are_dates and not is_known
         is_one = is_unnamed and not by_file and not self.parts[0].dialect
@@ -76,8 +75,8 @@ class Interpreter:
             lineups = arms.gather(self.rows, self.changes)
         found = controls.find_controls(lineups, self.settings)
         self.questions += controls.unclear_controls(lineups, found, self.settings, "headline" in self.source.roles)
-        self.source = replace(self.source, experiments=len(found))
-        self.controls = {experiment: names[0] for experiment, names in found.items() if names}
+        chosen = {experiment: names[0] for experiment, names in found.items() if names}
+        self.source = replace(self.source, experiments=len(found), controls=chosen)
 
     def find_unit_metrics(self, flags: list[str]) -> None:
         names = [measure.name for measure in self.layout.measures if measure.name] or self._event_metrics()
@@ -177,7 +176,6 @@ class Interpreter:
         source = replace(
             self.source,
             attribution=" ".join(published.CREDITS[name] for name in publishers) or None,
-            controls=self.controls,
             notes=self.changes.notes,
         )
         return replace(

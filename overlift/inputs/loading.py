@@ -45,12 +45,12 @@ OF_UNIT_ROWS = (
 )
 
 
-def load(database: Database, sources: Sequence[Any], settings: Settings, workspace: Path) -> Source:
+def load(database: Database, sources: Sequence[Any], settings: Settings) -> Source:
     """Raises OpenQuestions if the input can be read in two ways."""
     if any(_is_named(each, "demo") for each in sources):
         if sources[1:]:
             raise Refusal("The demo is simulated, so it can't be mixed with other sources. Name it alone.")
-        return _load_demo(database, settings, workspace)
+        return _load_demo(database, settings)
     passed_over: PassedOver = {}
     files = _files([each for each in sources if is_path(each)], passed_over)
     digests = _digests(files)
@@ -92,11 +92,11 @@ class _Reader:
     def add(self, table: Table) -> None:
         with refusing(table.name):
             part = self._open(table)
-            self._doubt(part)
+            evidence = Evidence(self.run, part, self.settings)
+            self._doubt(evidence)
             part.attributes = {
                 part.header.names[at]: at for at in part.spare if part.header.names[at] in self.attributes
             }
-            evidence = Evidence(self.run, part, self.settings)
             if not part.layout.is_aggregate and (marks := evidence.role("is_control")):
                 part.control_marks = ignored.control_marks(marks)
             type_cells(self.database, part, self.settings)
@@ -144,7 +144,8 @@ class _Reader:
             if not any(each.layout.is_aggregate or each.header.find(name) is not None for each in self.parts):
                 self.parts[0].header.require(name, purpose)
 
-    def _doubt(self, part: Part) -> None:
+    def _doubt(self, evidence: Evidence) -> None:
+        part = evidence.part
         if twin := next((each.part for each in self.evidence if each.part.header.names == part.header.names), None):
             no_metrics = {*twin.spare} - {at for each in twin.layout.measures for at in each.columns.values()}
             kept = [
@@ -152,7 +153,7 @@ class _Reader:
             ]
             part.layout.measures = kept if part.layout.has_unit_rows else twin.layout.measures
             return
-        self.evidence.append(evidence := Evidence(self.run, part, self.settings))
+        self.evidence.append(evidence)
         if part.layout.has_unit_rows:
             columns.drop_false_metrics(evidence)
             for doubt in OF_UNIT_ROWS:
@@ -173,13 +174,13 @@ def _is_named(source: Any, name: str) -> bool:
     return isinstance(source, str) and source == name
 
 
-def _load_demo(database: Database, settings: Settings, workspace: Path) -> Source:
+def _load_demo(database: Database, settings: Settings) -> Source:
     from overlift.inputs import demo
 
     defaults = msgspec.to_builtins(Settings())
     chosen = {name: value for name, value in msgspec.to_builtins(settings).items() if value != defaults[name]}
     history = demo.simulate(settings.seed)
-    source = load(database, [history], msgspec.convert(demo.SETTINGS | chosen, Settings), workspace)
+    source = load(database, [history], msgspec.convert(demo.SETTINGS | chosen, Settings))
     database.connection.from_df(history[["experiment", "metric", "arm", "units", "true_mean"]]).create("simulated_rows")
     return replace(source, name="demo", is_simulated=True, reading=None, inputs=[("demo", source.inputs[0][1])])
 

@@ -94,6 +94,11 @@ class Part:
         return next((column for column in self.columns if column.field == field), None)
 
 
+def has_several_tables(parts: list[Part]) -> bool:
+    """Parquet files that are alike are scanned as one part."""
+    return bool(parts[1:] or parts[0].table.parquet[1:])
+
+
 def read_header(table: Table, settings: Settings) -> Header:
     if len(table.header) > limits.COLUMNS:
         raise Refusal(f"{table.name} has {len(table.header):,} columns; the limit is {limits.COLUMNS:,}.")

@@ -22,9 +22,8 @@ if TYPE_CHECKING:
 class Run:
     """`options` are those of the `Graph`, which is made when it is first needed: after any input is read."""
 
-    def __init__(self, database: Database, workspace: Path, settings: Settings, **options: Any) -> None:
+    def __init__(self, database: Database, settings: Settings, **options: Any) -> None:
         self.database = database
-        self.workspace = workspace
         self.settings = settings
         self.options = options
 
@@ -32,7 +31,7 @@ class Run:
         """Read files or DataFrames. They choose the adapter in sql/inputs, and may fill in settings."""
         from overlift.inputs import load
 
-        source = load(self.database, inputs, self.settings, self.workspace)
+        source = load(self.database, inputs, self.settings)
         self.settings = source.settings
         self.options |= {"adapters": source.adapters, "source": source}
         return source
@@ -72,4 +71,4 @@ def open_run(
     """With no `results` file, nothing is kept. With no `workspace`, it spills to a temporary folder."""
     with ExitStack() as stack:
         workspace = workspace or Path(stack.enter_context(TemporaryDirectory()))
-        yield Run(stack.enter_context(open_database(workspace, results)), workspace, settings, **options)
+        yield Run(stack.enter_context(open_database(workspace, results)), settings, **options)

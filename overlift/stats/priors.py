@@ -26,7 +26,7 @@ SAMPLE = 2000  # Rows that are enough for the few parameters of the smooth fit.
 
 
 class _Evidence:
-    """The likelihood of each component, a row per experiment or, with a control, a row a treatment."""
+    """The likelihood of each component, a row per experiment or, with a control, a row per treatment."""
 
     def __init__(self, blocks: Iterable[Block], components: Prior) -> None:
         logs, rows, worth = [], [], []

@@ -1,6 +1,7 @@
 """Values and keys as TOML writes them."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 
@@ -22,3 +23,12 @@ def value(given: Any) -> str:
             return "{" + ", ".join(f"{key(name)} = {value(each)}" for name, each in given.items()) + "}"
         case _:
             return str(given)
+
+
+def leaves(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Each value of nested tables under its dotted key. An empty table is a value."""
+    for name, each in table.items():
+        if isinstance(each, dict) and each:
+            yield from leaves(each, f"{prefix}{key(name)}.")
+        else:
+            yield prefix + key(name), each

@@ -1,4 +1,4 @@
--- Against which bounds does the replay draw per experiment's z-path?
+-- Against which bounds does the replay draw an experiment's z-path?
 -- One row per rule.
 --
 -- @internal

@@ -13,7 +13,7 @@ SIZE = 4000
 
 
 def units(seed, first=None, lift=0.0, arm=None):
-    """Alternating arms, with a row a unit in each of two weeks. `lift` is added to the score of arm B."""
+    """Alternating arms, with a row per unit in each of two weeks. `lift` is added to the score of arm B."""
     random = np.random.default_rng(seed)
     arm = np.arange(SIZE) % 2 if arm is None else arm
     once = pd.DataFrame(

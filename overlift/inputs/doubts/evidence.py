@@ -41,6 +41,10 @@ class Evidence:
         return self.sample[self.part.layout.columns["arm"]].values
 
     @property
+    def experiments(self) -> list[str | None]:
+        return cells.values if (cells := self.role("experiment")) else [None] * len(self.arms)
+
+    @property
     def spare(self) -> list[Cells]:
         return [self.sample[at] for at in self.part.spare]
 
@@ -50,8 +54,7 @@ class Evidence:
         return [self.sample[each.columns["value"]] for each in self.part.layout.measures if each.is_guess]
 
     def sampled_spread(self, column: Cells) -> Spread:
-        experiments = cells.values if (cells := self.role("experiment")) else [None] * len(self.arms)
-        return tally((*row, 1) for row in zip(experiments, column.values, self.arms, strict=True))
+        return tally((*row, 1) for row in zip(self.experiments, column.values, self.arms, strict=True))
 
     def spread(self, column: Cells) -> Spread:
         """From the whole table. Of a column with very many values, a fiftieth of them are enough."""

@@ -24,8 +24,7 @@ def ignored_control_flags(evidence: Evidence) -> Iterator[Question]:
     """A column such as `Is baseline variation` marks the control, if it is true or false for each whole arm."""
     for column in evidence.spare + evidence.guessed if evidence.is_open("is_control") else []:
         if names.mentions_control(column.name) and len(column.counts) == 2 and column.all_match(_FLAG):
-            experiments = cells.values if (cells := evidence.role("experiment")) else [None] * len(evidence.arms)
-            flags = tally((*row, 1) for row in zip(experiments, evidence.arms, column.values, strict=True))
+            flags = tally((*row, 1) for row in zip(evidence.experiments, evidence.arms, column.values, strict=True))
             if not mixed_share(flags):
                 yield Question(f"{column.name} marks an arm.", [Option("it is", columns={"is_control": column.name})])
 
@@ -34,12 +33,11 @@ def ignored_control_labels(evidence: Evidence) -> Iterator[Question]:
     """A column such as `role` says control for one whole arm of each experiment. The arms keep their names."""
     if not (evidence.is_open("is_control") and evidence.part.spare) or evidence.settings.no_control:
         return
-    experiments = cells.values if (cells := evidence.role("experiment")) else [None] * len(evidence.arms)
     for column in evidence.spare:
         if len(column.counts) > 10 or not (marks := control_marks(column)):
             continue
         lineups = defaultdict(set)
-        for experiment, arm, label in zip(experiments, evidence.arms, column.values, strict=True):
+        for experiment, arm, label in zip(evidence.experiments, evidence.arms, column.values, strict=True):
             if arm:
                 lineups[experiment].add((arm, label))
         compared = [each for each in lineups.values() if len(each) > 1]

@@ -12,7 +12,7 @@ from overlift.inputs.doubts.evidence import Evidence
 from overlift.inputs.doubts.metrics import no_metric, setting
 from overlift.inputs.doubts.sample import Cells
 from overlift.inputs.doubts.values import TELLING_REPEATS, Repeats, is_summed, sampled
-from overlift.inputs.part import Part
+from overlift.inputs.part import Part, has_several_tables
 from overlift.questions import Question
 from overlift.settings import Metric
 
@@ -43,7 +43,7 @@ def refuse_repeated_exports(
     evidence: Evidence, parts: list[Part], metrics: dict[str, Metric], sums: dict[str, Metric], step: int
 ) -> None:
     """One query that was run twice gives files with one row per unit, and many of the same units."""
-    if not (sums and (parts[1:] or parts[0].table.parquet[1:])) or "metric" in parts[0].layout.columns:
+    if not (sums and has_several_tables(parts)) or "metric" in parts[0].layout.columns:
         return
     ((rows, within_files, overall),) = evidence.run("evidence/repeated_units", parts=parts, step=step)
     if rows == within_files and overall <= 0.9 * rows:

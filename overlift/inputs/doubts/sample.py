@@ -36,11 +36,11 @@ class Cells:
             return []
         return [int(re.sub(r"\.0$|\D", "", each or "0")) for each in self.values]
 
-    @property
+    @cached_property
     def are_numbers(self) -> bool:
         return self.all_match(_NUMBER) and not self.all_match(_DATE)
 
-    @property
+    @cached_property
     def are_dates(self) -> bool:
         return self.all_match(_DATE) or self.all_match(_NUMBERED_DATE)
 

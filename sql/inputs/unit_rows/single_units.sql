@@ -8,13 +8,6 @@
 -- triggered_n: 1 if it triggered
 -- untriggered_members_n: 1 if it did not, and has a value
 {% set has_clusters = 'cluster' in source.roles %}
-{% if has_clusters %}
-with clustered as (
-    select distinct experiment from {{ ref('cluster_designs') }}
-    where is_clustered
-)
-{% endif %}
-
 select
 {% for metric in source.unit_metrics.values() %}
 {% set n = loop.index0 %}
@@ -32,5 +25,5 @@ select
     units.*
 from {{ ref('capped_units') }} as units
 {% if has_clusters %}
-left join clustered on units.experiment = clustered.experiment
+left join {{ ref('clustered_experiments') }} as clustered on units.experiment = clustered.experiment
 {% endif %}
