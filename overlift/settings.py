@@ -10,6 +10,8 @@ import msgspec
 from overlift.errors import Refusal
 
 TimeKind = Literal["cumulative", "cohort", "activity"]
+# For each column, some of its values. "" stands for an empty cell.
+Values = dict[str, list[str]]
 _FLAG = re.compile(r"(?i)converted|retained|churned|(is|has|did)[_ ].+|.+[_ ]flag")
 
 
@@ -19,7 +21,9 @@ class Metric(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     shared: bool = False
     units: str | None = None  # On per-arm rows, the column that counts what its mean is over.
     # The rest apply to unit and event rows.
-    column: str | None = None
+    column: str | None = None  # With "", each row that meets the conditions counts 1.
+    where: Values = {}
+    unless: Values = {}
     pre_period: str | None = None
     denominator: str | None = None
     trigger: str | None = None
@@ -31,6 +35,8 @@ class Metric(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         if self.per_event and self.denominator:
             raise ValueError("Give either `denominator` or `per_event`, not both")
+        if self.column == "" and not (self.where or self.unless):
+            raise ValueError("A metric with no `column` needs `where` or `unless`, to say which rows count")
 
     @property
     def is_ratio(self) -> bool:
@@ -69,6 +75,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     min_headline_units: Annotated[int, msgspec.Meta(ge=1)] = 1000
     columns: dict[str, str] = {}
     ignore_columns: list[str] = []
+    ignore_rows: Values = {}
     control: str | list[str] | None = None
     no_control: bool = False
     ignore_arms: list[str] = []
@@ -88,6 +95,12 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def controls(self) -> list[str]:
         return [self.control] if isinstance(self.control, str) else self.control or []
+
+    @property
+    def condition_columns(self) -> list[str]:
+        """The columns whose values decide which rows count."""
+        of_metrics = (name for each in self.metrics.values() for name in (*each.where, *each.unless))
+        return list(dict.fromkeys([*self.ignore_rows, *of_metrics]))
 
     def amended(self, changes: dict[str, Any]) -> "Settings":
         return msgspec.convert(merge(msgspec.to_builtins(self), changes), Settings)

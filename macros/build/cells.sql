@@ -15,9 +15,11 @@ create macro trimmed(cell) as nullif(nfc_normalize(trim(cell)), '');
 -- A name as it is compared, however it was typed.
 create macro tidy_text(cell) as trimmed(narrowed(cell));
 
--- Digits, signs and marks: no currency, and no spaces or apostrophes between thousands.
-create macro bare_number(cell) as
-replace(regexp_replace(narrowed(cell), '[$€£¥%]|^\s+|\s+$|[\pZ''’](\d{3})|\pZ+([$€£¥%]|$)', '\1', 'g'), '−', '-');
+-- Digits, signs and marks: no currency, no spaces or apostrophes between thousands, and a minus for brackets.
+create macro bare_number(cell) as regexp_replace(
+    regexp_replace(narrowed(cell), '\s*(%|{{ values.currency }})\s*|^\s+|\s+$|[\pZ''’](\d{3})', '\2', 'g'),
+    '^(?:−|\(([\d.,]+)\)$)', '-\1'
+);
 
 -- Whether digits are a number with this decimal mark, and this mark between thousands.
 create macro has_mark(digits, mark, thousands) as regexp_full_match(

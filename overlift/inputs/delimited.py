@@ -4,7 +4,7 @@ import csv
 import io
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ import pyarrow.csv
 from overlift.errors import Refusal
 from overlift.inputs import aggregates, limits
 from overlift.inputs.files import File
-from overlift.inputs.header_rows import MOST_TITLE_ROWS, IsHeader, find_header, whole_header
+from overlift.inputs.header_rows import MOST_TITLE_ROWS, IsHeader, find_header, looks_like_header, whole_header
 from overlift.inputs.table import Table
 
 DELIMITERS = ",;\t|"
@@ -50,8 +50,8 @@ class _ShortRows:
         if not is_blank and (missing < 0 or is_note or "\n" in row.text or row.text.count('"') % 2):
             self._table.refusal = Refusal(
                 f"{self._table.name}, row {row.number}: {row.text[:80]!r} does not have the header's "
-                f"{row.expected_columns} fields. Delete it if it is a note; put quotes round any value that holds "
-                f"{self._delimiter!r}, and close any quote."
+                f"{row.expected_columns} fields. Delete it if it is a note or a total; put quotes round any value "
+                f"that holds {self._delimiter!r}, and close any quote."
             )
             return "error"
         self._texts.append(
@@ -118,7 +118,7 @@ def _first_lines(file: File, encoding: str) -> list[str]:
 
 
 def _split_header(lines: list[str], is_header: IsHeader) -> tuple[str, int, list[str]]:
-    """The delimiter, the header's last line, and its names. Where none is recognised, it is the widest row."""
+    """The delimiter, the header's last line, and its names. Where none is recognised, the likeliest row."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_BYTES))
     splits = {
         delimiter: [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines]
@@ -127,8 +127,14 @@ def _split_header(lines: list[str], is_header: IsHeader) -> tuple[str, int, list
     for delimiter, rows in splits.items():
         if (above := find_header(rows, is_header)) is not None:
             return delimiter, *whole_header(rows, above, is_header)
-    candidates = [(delimiter, *row) for delimiter, rows in splits.items() for row in enumerate(rows[:3])]
-    return max(candidates, key=lambda candidate: len(candidate[2]))
+    candidates = [
+        (delimiter, at)
+        for delimiter, rows in splits.items()
+        for at, (row, below) in enumerate(pairwise(rows))
+        if at < 3 or len(row) <= len(below)
+    ]
+    delimiter, at = max(candidates, key=lambda each: looks_like_header(splits[each[0]][each[1]]))
+    return delimiter, *whole_header(splits[delimiter], at, is_header)
 
 
 def _unreadable(file: File, error: Exception) -> Refusal:

@@ -27,11 +27,13 @@ def describe_reading(parts: list[Part], source: Source) -> str | None:
     else:
         measured = [f"{each.role} = {shorten(each.name)}" for each in part.columns if each.position in outcomes]
     lower = [name for name, metric in source.settings.metrics.items() if metric.direction == "lower"]
+    unknown = [name for name in source.settings.metrics if name not in lower and not names.is_known(name)]
     sentences = [
         f"Each row is {row_meaning(part, source)}: {'; '.join([*roles, *list(dict.fromkeys(measured))[:MOST_NAMED]])}.",
         f"Ignored: {some(ignored_columns(part))}." if ignored_columns(part) else "",
         control_sentence(source),
         f"Lower is better for {some(lower)}." if lower else "",
+        f"Higher is taken to be better for {some(unknown)}." if unknown else "",
         *assumptions(parts, source),
     ]
     return " ".join(filter(None, sentences))
@@ -44,7 +46,7 @@ def row_meaning(part: Part, source: Source) -> str:
 
 
 def ignored_columns(part: Part) -> list[str]:
-    used = {column.position for column in part.columns} | part.header.pieces
+    used = part.used
     return [name for at, name in enumerate(part.header.names) if name and at not in used]
 
 
@@ -74,8 +76,15 @@ def assumptions(parts: list[Part], source: Source) -> list[str]:
         found.append(f"A unit with no value is left out of {some(skipped)}.")
     if averaged := [name for name, metric in source.unit_metrics.items() if metric.per_event]:
         found.append(f"The mean is over events, not units, for {some(averaged)}.")
+    for name, metric in source.unit_metrics.items():
+        for verb, condition in (("counts only", metric.where), ("leaves out", metric.unless)):
+            found += [
+                f"{shorten(name)} {verb} the rows whose {shorten(column)} is {some(each or 'empty' for each in given)}."
+                for column, given in condition.items()
+                if given
+            ]
     reasons = Counter(note.reason for note in source.notes)
-    found += [f"In {shorten(note.experiment or '')}: {note.detail}" for note in source.notes[:MOST_NOTES]]
+    found += [f"In {shorten(where)}: {detail}" if where else detail for where, *_, detail in source.notes[:MOST_NOTES]]
     if source.notes[MOST_NOTES:]:
         found.append(f"The table exclusions has all {len(source.notes):,} such notes ({some(reasons)}).")
     if source.passed_over:

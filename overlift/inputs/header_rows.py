@@ -10,15 +10,24 @@ _NUMBER = re.compile(r"[\W\d]*\d[\W\d]*")
 
 
 def find_header(rows: list[list[str]], is_header: IsHeader) -> int | None:
-    """The row that scores highest; of equals, the first."""
-    scores = [is_header(row) for row in rows]
+    """The row that scores highest; of equals, the first. A row that is half numbers is data."""
+    scores = [is_header(row) if 2 * _numbers(row) < _filled(row) else 0 for row in rows]
     return scores.index(max(scores)) if any(scores) else None
+
+
+def looks_like_header(row: list[str]) -> int:
+    """For a table with no name that is known: the fullest row of words."""
+    return 0 if _filled(row) < 2 else 1 if _numbers(row) else _filled(row)
 
 
 def whole_header(rows: list[list[str]], at: int, is_header: IsHeader) -> tuple[int, list[str]]:
     """The header's last row and its names. The row below or above is part of it if that makes it a better header."""
     header, above, below = rows[at], rows[at - 1] if at else [], rows[at + 1] if rows[at + 1 :] else []
     named = [name for name in header if name]
+    # Merged cells leave gaps, under which the same names come again.
+    spanned = [cell for name, cell in zip(header, below, strict=False) if cell and not name]
+    if any(below.count(cell) > 1 for cell in spanned) and (names := _join(header, below)):
+        return at + 1, names
     pairs = []
     # A row of data would have a value of its own under the first name.
     if any(cell in ("", name) for name, cell in zip(header, below, strict=False) if [name] == named[:1]):
@@ -27,7 +36,10 @@ def whole_header(rows: list[list[str]], at: int, is_header: IsHeader) -> tuple[i
     if above and (not above[0] or is_header(above) or len(set(named)) < len(named)):
         pairs.append((at, _join(above, header)))
     for last, names in pairs:
-        if names and (score := is_header(names)) and (score > is_header(header) or _unnamed(names) < _unnamed(header)):
+        if not names:
+            continue
+        score, before = is_header(names), is_header(header)
+        if score > before or ((score or not before) and _unnamed(names) < _unnamed(header)):
             return last, names
     return at, header
 
@@ -43,6 +55,14 @@ def _join(upper: list[str], lower: list[str]) -> list[str] | None:
     for above, group, name in zip_longest(upper, groups[1:], lower, fillvalue=""):
         names.append(f"{group} {name}".strip() if name not in ("", group) and group in repeating else name or above)
     return names
+
+
+def _filled(row: list[str]) -> int:
+    return sum(map(bool, row))
+
+
+def _numbers(row: list[str]) -> int:
+    return sum(bool(_NUMBER.fullmatch(cell)) for cell in row)
 
 
 def _unnamed(header: list[str]) -> int:

@@ -13,7 +13,18 @@ from overlift.errors import Refusal
 from overlift.inputs import aggregates, limits, published, queries
 from overlift.inputs.changes import Changes, Note
 from overlift.inputs.description import describe_reading
-from overlift.inputs.doubts import arms, controls, ignored, metrics, overcounts, tables, times, totals, values
+from overlift.inputs.doubts import (
+    arms,
+    conditions,
+    controls,
+    ignored,
+    metrics,
+    overcounts,
+    tables,
+    times,
+    totals,
+    values,
+)
 from overlift.inputs.doubts.evidence import Evidence
 from overlift.inputs.inspection import settings_file
 from overlift.inputs.part import Part, has_several_tables
@@ -24,6 +35,7 @@ from overlift.questions import Question, ask
 from overlift.settings import Metric, Settings
 
 SAMPLED_ROWS = 200_000
+OF_VALUES = (conditions.voided_amounts, conditions.mixed_currencies, conditions.codes_for_none, values.unclear_empties)
 
 
 class Interpreter:
@@ -36,6 +48,10 @@ class Interpreter:
         self.rows: list[arms.ArmRow] = []
         self.events: dict[str, int] = {}  # The count of amounts that each has.
         self.measured: list[str] = []
+        self.hints = metrics.Hints()
+        if ignored_rows := sum(part.ignored_rows for part in parts):
+            detail = f"{ignored_rows:,} rows are left out, as ignore_rows asks."
+            self.changes.notes.append(Note(None, "ignored rows", ignored_rows, detail))
         dated = {column.holds_dates for part in parts if (column := part.column("time"))}
         if len(dated) > 1:
             raise Refusal("Some files give times as dates and others as numbers. Write them all one way.")
@@ -78,11 +94,11 @@ class Interpreter:
         chosen = {experiment: names[0] for experiment, names in found.items() if names}
         self.source = replace(self.source, experiments=len(found), controls=chosen)
 
-    def find_unit_metrics(self, flags: list[str]) -> None:
+    def find_unit_metrics(self, flags: object = None) -> None:
         names = [measure.name for measure in self.layout.measures if measure.name] or self._event_metrics()
         ignored_ones = set(self.settings.ignore_columns) - set(names)
         self.set(metrics={name: each for name, each in self.settings.metrics.items() if name not in ignored_ones})
-        found = metrics.described(names, self.settings, self.parts[0], flags)
+        found = metrics.described(names, self.settings, self.parts[0], self.hints)
         if counted := [name for name, metric in found.items() if metric.units]:
             raise Refusal(f"The units of {counted[0]} are a setting for per-arm rows. Give it a denominator instead.")
         if lead := list(metrics.unclear_lead(found, self.settings, self.parts[0])):
@@ -116,10 +132,11 @@ class Interpreter:
         repeats = values.count_repeats(self.run, found, step)
         self._define(values.averaged(found, repeats, self.measured))
         if not self.events:
-            self.questions += values.unclear_sums(self.source.unit_metrics, repeats, self.parts[0])
+            self.questions += values.unclear_sums(self.source.unit_metrics, repeats, self.parts[0], self.hints.counts)
         return repeats
 
     def doubt_sums(self, evidence: Evidence, repeats: values.Repeats, step: int) -> None:
+        evidence = evidence.by_unit if evidence.part.spare else evidence
         found, unit = self.source.unit_metrics, evidence.sample[self.layout.columns["unit"]]
         sums = overcounts.summed(found, repeats)
         overcounts.refuse_early_outcomes(evidence, unit)
@@ -146,7 +163,9 @@ class Interpreter:
             self.run("pool_spellings", arms=sorted(respelled))
         if self.changes.arms or self.changes.runs:
             self.run("relabel", changes=self.changes)
-        found = metrics.described([name for (name,) in self.run("metric_names")], self.settings, self.parts[0])
+        found = metrics.described(
+            [name for (name,) in self.run("metric_names")], self.settings, self.parts[0], self.hints
+        )
         self.questions += [
             *metrics.unclear_directions(found, self.parts[0]),
             *metrics.means_over_buyers(self.run, self.parts[0], found),
@@ -204,9 +223,10 @@ class Interpreter:
 def interpret(database: Database, parts: list[Part], evidence: Evidence, source: Source) -> Source:
     """The tables are in `database`, and `evidence` is the first one's."""
     reader = Interpreter(partial(queries.run, database), parts, source)
+    reader.hints = metrics.find_hints(evidence)
     if reader.layout.has_unit_rows:
         reader.find_arms()
-        reader.find_unit_metrics([each.name for each in evidence.guessed if len(each.counts) <= 2])
+        reader.find_unit_metrics()
         database.execute(reader.unit_rows())
         rows, with_id = (sum(getattr(row, count) for row in reader.rows) for count in ("row_count", "with_id"))
         has_events = "unit" in reader.source.roles and (with_id < rows or has_repeated_ids(database, rows))
@@ -216,7 +236,8 @@ def interpret(database: Database, parts: list[Part], evidence: Evidence, source:
             ask(ignored.reassigned_units(evidence))
             step = max(1, rows // SAMPLED_ROWS)
             reader.doubt_sums(evidence, reader.doubt_events(step), step)
-        reader.questions += values.unclear_empties(evidence, reader.source.unit_metrics)
+        for doubt in OF_VALUES:
+            reader.questions += doubt(evidence, reader.source.unit_metrics)
     else:
         reader.read_arm_totals()
     source = reader.finish()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Set
 
 from overlift.errors import Refusal
 from overlift.inputs import aggregates
-from overlift.inputs.doubts.names import direction, is_trait
+from overlift.inputs.doubts.names import direction, is_no_outcome
 from overlift.inputs.roles import FURTHER_MOMENTS, LABELS, ROLES, Header, Unplaced, is_amount, is_outcome, plain
 from overlift.inputs.shapes import Layout, Measure, known_shapes
 from overlift.settings import Metric, Settings
@@ -17,7 +17,7 @@ def is_header(row: list[str], settings: Settings) -> int:
     """Zero unless the row names the arm. Otherwise a count of its roles, so that a title like "Version,3" loses."""
     arm = settings.columns["arm"].split("+") if settings.columns.get("arm") else ROLES["arm"]
     if arm[0].startswith("@"):
-        arm = [*ROLES["units"], *ROLES["unit"]]
+        arm = [name for name in (*ROLES["units"], *ROLES["unit"]) if name != "n"]  # In a row of data, N means no.
     names = set(map(plain, row)) - {""}
     if len(names) < 2 or names.isdisjoint(
         map(plain, [*arm, "+".join(arm), *(shape.SIGNS[0] for shape in known_shapes()), aggregates.DEFINITION])
@@ -31,6 +31,16 @@ def find_layout(header: Header, settings: Settings) -> Layout:
         raise Refusal(f"{min(unknown)!r} is not a role. The roles are: {', '.join(ROLES)}.")
     if header.find(aggregates.DEFINITION) is not None:
         return _aggregate(header)  # Any columns that the settings name are those of the unit rows.
+    layout = _of_rows(header, settings)
+    layout.conditions = {name: header.require(name, "a condition") for name in settings.condition_columns}
+    layout.ignore_rows = settings.ignore_rows
+    layout.measures = [
+        each for each in layout.measures if not (each.is_guess and each.columns["value"] in layout.conditions.values())
+    ]
+    return layout
+
+
+def _of_rows(header: Header, settings: Settings) -> Layout:
     given = {role: header.require(name, f"the role {role}") for role, name in settings.columns.items() if name}
     if "arm" not in given and (layout := _known(header, given)):
         return layout
@@ -194,7 +204,7 @@ def _unit_measures(header: Header, taken: set[int], given: dict[str, int], setti
     declared = [name for name, each in settings.metrics.items() if each.column or name not in settings.ignore_columns]
     for name in dict.fromkeys(settings.only_metrics or [*outcomes, *declared]):
         metric = settings.metrics.get(name, Metric())
-        named = {"value": metric.column or name} | metric.companions
+        named = ({} if metric.column == "" else {"value": metric.column or name}) | metric.companions
         found = {role: header.require(column, f"the metric {name}") for role, column in named.items()}
         measures.append(Measure(name, found))
     if settings.only_metrics or outcomes:
@@ -204,5 +214,5 @@ def _unit_measures(header: Header, taken: set[int], given: dict[str, int], setti
     return measures + [
         Measure(name, {"value": header.require(name, "a metric")}, is_guess=True)
         for at, name in sorted(enumerate(header.names), key=lambda column: column[1])
-        if at not in taken and is_outcome(name) and not is_trait(name)
+        if at not in taken and is_outcome(name) and not is_no_outcome(name)
     ]

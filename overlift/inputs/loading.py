@@ -12,11 +12,21 @@ import msgspec
 from overlift.engine.database import Database
 from overlift.errors import Refusal
 from overlift.inputs import layout, published, queries
-from overlift.inputs.doubts import columns, ignored, metrics, roles, sample, tallies
+from overlift.inputs.doubts import (
+    columns,
+    conditions,
+    controls,
+    directions,
+    ignored,
+    layouts,
+    metrics,
+    roles,
+    tallies,
+)
 from overlift.inputs.doubts.evidence import Evidence
 from overlift.inputs.files import File, PassedOver, find_files, is_path, source_name
 from overlift.inputs.interpreting import interpret
-from overlift.inputs.part import Part, drop_wrong_guesses, read_cells, read_header, type_cells
+from overlift.inputs.part import Part, drop_wrong_guesses, read_cells, read_header, require_metrics, type_cells
 from overlift.inputs.readers import read_files, read_frame, refusing
 from overlift.inputs.roles import ROLES, Header, Unplaced
 from overlift.inputs.shapes import Layout
@@ -27,17 +37,20 @@ from overlift.settings import Settings
 
 # The doubts about a table's cells, in order: each answer changes the evidence for those after it.
 _OF_ANY_TABLE = (
+    conditions.unwanted_rows,
     tallies.tallies_taken_for_totals,
     ignored.ignored_control_labels,
     columns.misnamed_arms,
     ignored.ignored_control_flags,
+    controls.flags_of_the_control,
     columns.misnamed_times,
 )
-OF_ARM_TOTALS = (*_OF_ANY_TABLE, ignored.ignored_experiments)
+OF_ARM_TOTALS = (*_OF_ANY_TABLE, ignored.ignored_experiments, directions.ignored_goals)
 OF_UNIT_ROWS = (
     *_OF_ANY_TABLE,
     columns.totals_taken_for_units,
     ignored.ignored_events,
+    conditions.outcomes_in_words,
     ignored.ignored_periods,
     ignored.ignored_people,
     ignored.ignored_groups,
@@ -91,8 +104,8 @@ class _Reader:
 
     def add(self, table: Table) -> None:
         with refusing(table.name):
-            part = self._open(table)
-            evidence = Evidence(self.run, part, self.settings)
+            evidence = self._open(table)
+            part = evidence.part
             self._doubt(evidence)
             part.attributes = {
                 part.header.names[at]: at for at in part.spare if part.header.names[at] in self.attributes
@@ -108,23 +121,35 @@ class _Reader:
         if not part.layout.has_unit_rows:
             self.run("summary_rows", part=part)
 
-    def _open(self, table: Table) -> Part:
+    def _open(self, table: Table) -> Evidence:
         header = read_header(table, self.settings)
         part = Part(str(len(self.parts)), table, header, Layout("unit_rows", {}))
         part.experiment = self.name if self.settings.columns.get("experiment") == "" else None
+        evidence = Evidence(self.run, part, self.settings)
         try:
             part.layout = layout.find_layout(header, self._settings_for(header, table))
             read_cells(self.database, part)
             drop_wrong_guesses(self.run, part)
+            if part.layout.has_unit_rows and not self._twin(part):
+                columns.drop_false_metrics(evidence)
+                columns.find_unit(evidence)
+                require_metrics(part)
         except Unplaced as missing:
             if not part.positions:
                 read_cells(self.database, part)
-            cells = {at: each for at, each in sample.take(self.run, part).items() if at in part.spare}
+            if missing.role == "arm" or "arm" not in self.settings.columns:
+                layouts.refuse_other_layouts(list(evidence.sample.values()), table)
+            cells = {at: each for at, each in evidence.sample.items() if at in part.spare}
+            if missing.role == "metric":
+                ask(conditions.outcomes_in_words(evidence))
             if missing.placed:
                 ask(tallies.outcomes_in_rows(cells, missing.placed))
             ask(roles.unplaced_role(missing, cells, table, self.files))
             raise
-        return part
+        return evidence
+
+    def _twin(self, part: Part) -> Part | None:
+        return next((each.part for each in self.evidence if each.part.header.names == part.header.names), None)
 
     def _settings_for(self, header: Header, table: Table) -> Settings:
         """Among several tables, one that lacks a named column may give that role one of its usual names."""
@@ -146,16 +171,13 @@ class _Reader:
 
     def _doubt(self, evidence: Evidence) -> None:
         part = evidence.part
-        if twin := next((each.part for each in self.evidence if each.part.header.names == part.header.names), None):
-            no_metrics = {*twin.spare} - {at for each in twin.layout.measures for at in each.columns.values()}
-            kept = [
-                each for each in part.layout.measures if not (each.is_guess and each.columns["value"] in no_metrics)
-            ]
+        if twin := self._twin(part):
+            kept = [each for each in part.layout.measures if not each.is_guess or each in twin.layout.measures]
             part.layout.measures = kept if part.layout.has_unit_rows else twin.layout.measures
+            part.layout.columns = twin.layout.columns
             return
         self.evidence.append(evidence)
         if part.layout.has_unit_rows:
-            columns.drop_false_metrics(evidence)
             for doubt in OF_UNIT_ROWS:
                 ask(doubt(evidence))
             self.attributes = self.attributes if self.parts else ignored.attributes(evidence)

@@ -1,6 +1,7 @@
 """Turns one table's cells into typed values, and refuses the first that is bad."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -82,12 +83,19 @@ class Part:
     experiment: str | None = None  # The name of the one experiment that all tables are, if they are.
     positions: list[int] = field(default_factory=list)  # The columns of raw_NAME.
     control_marks: list[str] = field(default_factory=list)  # Where is_control holds words, those that mean true.
+    ignored_rows: int = 0  # Those that `ignore_rows` leaves out of raw_NAME.
     attributes: dict[str, int] = field(default_factory=dict)  # Those with no role that typed_NAME keeps.
 
     @property
+    def used(self) -> set[int]:
+        """The columns that play a role, or are part of one or of a condition."""
+        playing = {column.position for column in list_columns(self, {})}
+        return playing | self.header.pieces | set(self.layout.conditions.values())
+
+    @property
     def spare(self) -> list[int]:
-        """The columns of raw_NAME that play no role."""
-        used = {column.position for column in list_columns(self, {})} | self.header.pieces
+        """The other columns of raw_NAME."""
+        used = self.used
         return [at for at in self.positions if at not in used]
 
     def column(self, field: str) -> Column | None:
@@ -113,8 +121,7 @@ def read_header(table: Table, settings: Settings) -> Header:
 
 def read_cells(database: Database, part: Part) -> None:
     """Makes raw_NAME, with the columns that have a role and the first few that have none."""
-    header, table = part.header, part.table
-    needed = {column.position for column in list_columns(part, {})} | header.pieces
+    header, table, needed = part.header, part.table, part.used
     is_known = part.layout.publisher or part.layout.is_aggregate
     others = [at for at, name in enumerate(header.names) if name and header.names.count(name) == 1 and not is_known]
     others = [at for at in others if at not in needed | header.ignored | header.derived.keys()][:SPARE_COLUMNS]
@@ -127,7 +134,11 @@ def read_cells(database: Database, part: Part) -> None:
     if table.refusal:
         raise table.refusal
     filled = sorted(needed - header.derived.keys()) or others
-    queries.run(database, "raw", part=part, needed=filled, working_folder=f"{Path.cwd()}/")
+    make_view = partial(queries.run, database, "raw", part=part, needed=filled, working_folder=f"{Path.cwd()}/")
+    if part.layout.ignore_rows:
+        make_view(ignored={})
+        ((part.ignored_rows,),) = queries.run(database, "ignored_rows", part=part)
+    make_view(ignored=part.layout.ignore_rows)
 
 
 def type_cells(database: Database, part: Part, settings: Settings) -> None:
@@ -143,7 +154,8 @@ def type_cells(database: Database, part: Part, settings: Settings) -> None:
     queries.run(database, "typed", part=part)
     for file, row, column, value, rule in queries.run(database, "first_fault", part=part):
         shown = repr(value[:80].strip()) if value and value.strip() else "an empty cell"
-        raise Refusal(f"{file}, row {row}, column {column}: {shown} {rule}.")
+        advice = " If the row is a note or a total, delete it." * rule.startswith(("is not a number", "is not a date"))
+        raise Refusal(f"{file}, row {row}, column {column}: {shown} {rule}.{advice}")
 
 
 def list_columns(part: Part, types: dict[str, str]) -> list[Column]:
@@ -162,14 +174,18 @@ def drop_wrong_guesses(run: queries.Run, part: Part) -> None:
         if unseen := [at for at in guesses if at not in is_numeric]:
             is_numeric |= run("numeric", part=part, positions=unseen, rows=rows)
     measures[:] = [each for each in measures if not each.is_guess or is_numeric.get(each.columns["value"])]
-    if not measures:
+    require_metrics(part)
+    if len(measures) > limits.METRICS:
+        raise Refusal(f"{part.table.name} has {len(measures):,} metrics; the limit is {limits.METRICS}.")
+
+
+def require_metrics(part: Part) -> None:
+    if not part.layout.measures:
         problem = (
             "has no rows, or no column of numbers. If a column names each row's event or outcome, "
             "give it with --column metric=NAME"
         )
         raise Unplaced(part.header.refusal(problem), "metric")
-    if len(measures) > limits.METRICS:
-        raise Refusal(f"{part.table.name} has {len(measures):,} metrics; the limit is {limits.METRICS}.")
 
 
 def _find_odd_text(database: Database, part: Part) -> None:

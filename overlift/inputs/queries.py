@@ -23,9 +23,9 @@ def render(template: str, **variables: Any) -> str:
     return _jinja().get_template(f"reading/{template}.sql").render(variables)
 
 
-def listed(name: str) -> Any:
-    """One of the lists of columns in macros/staging.jinja."""
-    return getattr(_jinja().get_template("staging.jinja").module, name)
+def listed(name: str, file: str = "staging") -> Any:
+    """What a Jinja file in macros/ sets under this name."""
+    return getattr(_jinja().get_template(f"{file}.jinja").module, name)
 
 
 @cache

@@ -12,7 +12,7 @@ _USUAL_NAMES = {
     "experiment": "experiment_id experiment_key experiment_name test_id test_name test exp_id exp ab_test "
     "test_key flag_key feature_key",
     "arm": "arm_name arm_id variant variant_name variant_key variant_id variation variation_name "
-    "variation_key variation_id branch test_group experiment_group ab_group treatment_group treatment "
+    "variation_key variation_id branch test_group experiment_group experiment_arm ab_group treatment_group treatment "
     "group_name group bucket condition version",
     "unit": "unit_id user_id user visitor_id customer_id member_id client_id anonymous_id device_id "
     "account_id uid user_pseudo_id distinct_id stable_id full_visitor_id person_id profile_id session_id",
@@ -34,7 +34,7 @@ _USUAL_NAMES = {
     "planned_share": "planned_split allocation traffic_share",
     "started": "start_date started_at experiment_start start",
     "time": "date timestamp snapshot_date snapshot as_of as_of_date cohort cohort_date entry_date "
-    "first_seen exposure_date event_date event_time event_timestamp datetime ds dt ts day days week",
+    "first_seen exposure_date report_date event_date event_time event_timestamp datetime ds dt ts day days week",
     "segment": "segment_name",
     "kind": "experiment_kind experiment_type test_type",
     "split": "",
@@ -59,10 +59,12 @@ _EXPOSURES = re.compile(
     r"|(experiment|ab[_ ]test|test|variant)[_ ](viewed|impression|exposure|exposed|started|assigned|assignment))"
 )
 _NOT_OUTCOMES = re.compile(
-    r"|(?i:id|index|unnamed.*|.*[\W_]id|pre[_ ].*|.*[_ ]pre|_*index_level_\d+_*)|.*[a-z](I[dD]|Version)"
+    r"|(?i:id|index|unnamed.*|id[\W_].*|.*[\W_](id|key)|.*nummer|.*[^ -~]id|pre[_ ].*|.*[_ ]pre"
+    r"|_*index_level_\d+_*)|.*[a-z](I[dD]|Version)"
     r"|(?i:gender|zip|zip[_ ]?code|post(al)?[_ ]?code|year|month|weekday|hour|lat(itude)?|lon(gitude)?)"
     r"|(?i:(.*[_ ])?(version|date|timestamp|os|browser|country|region|sex)|(.*[_ ])?(age|tenure)([_ ].*)?)"
 )
+_PIVOTED = re.compile(r"^(Sum|SUM) of (?![Ss]quares)")  # As a spreadsheet's pivot table names its columns.
 _AMOUNTS = re.compile(
     r"(?i)(.*[_ ])?(revenue|spend|amount|price|profit|gmv|cost|value|duration)([_ ](usd|eur|gbp|total))?"
 )
@@ -108,7 +110,7 @@ class Header:
     def __init__(self, table: str, names: list[str]) -> None:
         self.table = table
         self.names = [unicodedata.normalize("NFC", name).strip() for name in names]
-        self.plain = [plain(name) for name in names]
+        self.plain = [plain(_PIVOTED.sub("", name)) for name in self.names]
         self.ignored: set[int] = set()
         # The columns that are made from others, or from where the table lies: positions, or one of PLACES.
         self.derived: dict[int, list[int | str]] = {}
@@ -132,7 +134,7 @@ class Header:
 
     def find(self, name: str) -> int | None:
         exact = [at for at, each in enumerate(self.names) if each == name]
-        found = exact or [at for at, each in enumerate(self.plain) if each and each == plain(name)]
+        found = exact or [at for at, each in enumerate(self.plain) if each and each == plain(_PIVOTED.sub("", name))]
         if len(found) > 1:
             raise Refusal(f"{self.table} has {len(found)} columns named {name!r}. Rename all but one.")
         return found[0] if found else None

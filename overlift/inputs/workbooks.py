@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook, load_workbook
 from overlift.errors import Refusal
 from overlift.inputs.files import File, PassedOver
 from overlift.inputs.formulas import uncalculated
-from overlift.inputs.header_rows import MOST_TITLE_ROWS, IsHeader, find_header, whole_header
+from overlift.inputs.header_rows import MOST_TITLE_ROWS, IsHeader, find_header, looks_like_header, whole_header
 from overlift.inputs.table import Table, as_text
 
 Rows = list[list[str]]
@@ -70,14 +70,14 @@ def _find_headers(sheets: dict[str, Rows], is_header: IsHeader) -> dict[str, int
     """The count of rows above the header, for each sheet that has one.
 
     A row with most of the names in another sheet's header is a header too. If no sheet has a header that is
-    recognised, each sheet's fullest row stands in, so that the user is asked about its columns.
+    recognised, each sheet's fullest row of words stands in, so that the user is asked about its columns.
     """
     found = {name: above for name, rows in sheets.items() if (above := find_header(rows, is_header)) is not None}
     known = [set(sheets[name][above]) - {""} for name, above in found.items()]
 
     def resembles(row: list[str]) -> int:
         if not known:
-            return max(0, sum(map(bool, row)) - 1)
+            return looks_like_header(row)
         return any(2 * len(names.intersection(row)) > len(names) for names in known)
 
     headers = {name: found.get(name, find_header(rows[:-1], resembles)) for name, rows in sheets.items()}

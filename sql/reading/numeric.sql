@@ -18,4 +18,6 @@ select
     >= count(*)
 from cells
 where not {{ values.is_empty('cell') }} and not {{ values.is_placeholder('cell') }}
+    -- This is German for yes, but also the code of a language.
+    and lower(cell) != 'ja'
 group by position

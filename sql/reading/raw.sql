@@ -1,7 +1,8 @@
 -- What are a table's wanted columns, as c0, c1 and so on, and where did each cell come from?
 -- One row per row of input.
+{% import 'cells/values.jinja' as values %}
 {% set table = part.table %}
-create view raw_{{ part.name }} as
+create or replace view raw_{{ part.name }} as
 with placed as (
 {% if table.parquet %}
     select
@@ -23,10 +24,19 @@ with placed as (
         rowid + {{ table.first_row }} as row
     from cells_{{ part.name }}
     -- Spreadsheets leave rows of bare separators.
-    where
+    where (
 {% for at in needed %}
         trim(cast(c{{ at }} as varchar)) != '' {{ 'or' if not loop.last }}
 {% endfor %}
+    )
+{% if needed[1:] %}
+    -- Exports that are pasted one below another bring their headers.
+    and (
+{% for at in needed[-2:] %}
+        cast(c{{ at }} as varchar) is distinct from {{ table.header[at] | literal }} {{ 'or' if not loop.last }}
+{% endfor %}
+    )
+{% endif %}
 {% endif %}
 )
 
@@ -59,3 +69,6 @@ select
 {% endif %}
     *
 from placed
+{% if ignored %}
+where not {{ values.has_any(part, ignored) }}
+{% endif %}

@@ -38,7 +38,7 @@ select
 {% for column in part.columns if column.field != 'experiment' %}
     {{ column.field | identifier }},
 {% endfor %}
-{% for at in part.attributes.values() %}
+{% for at in dict(part.attributes, **layout.conditions).values() | unique %}
     c{{ at }},
 {% endfor %}
     case

@@ -1,6 +1,8 @@
 -- Makes `unit_rows` from the typed rows of all tables. sql/inputs/unit_rows/unit_rows.sql has its columns.
 {% from 'inputs/unit_rows/unit_rows.sql' import labels %}
 {% import 'cells/relabel.jinja' as relabel %}
+{% import 'cells/values.jinja' as values %}
+{% set counted = ['value', 'denominator'] %}
 create view unit_rows as
 {% for part in parts %}
 select
@@ -27,14 +29,17 @@ select
 {% set n = loop.index0 %}
 {% for role, event in dict(value=metric.column or name, **metric.companions).items() %}
 {% set value = 'value_0' if part.column('value_0') and event in with_amounts else 'cast(1 as double)' %}
+{% set value = values.if_counted(part, metric, value) if role in counted else value %}
     case when metric = {{ event | literal }} then {{ value }} end as {{ role }}_{{ n }},
 {% endfor %}
 {% endfor %}
 {% else %}
 {% for measure in part.layout.measures %}
-{% set n = loop.index0 %}
-{% for role in measure.columns %}
-    {{ role }}_{{ n }} as {{ role }}_{{ (metrics | list).index(measure.name) }},
+{% set n, metric = loop.index0, metrics[measure.name] %}
+{% for role in (['value'] + measure.columns | list) | unique %}
+{% set value = '%s_%d' % (role, n) if role in measure.columns else 'cast(1 as double)' %}
+    {{ values.if_counted(part, metric, value) if role in counted else value }}
+        as {{ role }}_{{ (metrics | list).index(measure.name) }},
 {% endfor %}
 {% endfor %}
 {% endif %}

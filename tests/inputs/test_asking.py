@@ -69,8 +69,10 @@ def test_an_aggregate_remembers_that_its_arms_are_peers(analyst):
 RANDOM = np.random.default_rng(1)
 INSPECTED = {
     "counts": "experiment,variant,note,users,clicks,orders\nt,A,x,900,90,9\nt,B,x,900,80,8\nt,all,x,1800,170,17\n",
-    "means": 'arm,metric,date,new_users,mean,sd\nA,"a ""b"".c",2024-01-01,9,1,1\nB,"a ""b"".c",2024-01-01,9,2,1\n',
+    "means": "arm,metric,date,new_users,mean,sd\n"
+    'A,"sales ""b"".c",2024-01-01,9,1,1\nB,"sales ""b"".c",2024-01-01,9,2,1\n',
     "events": "user_id,arm,event_name\n1,A,exposure\n2,B,exposure\n1,A,crash\n2,B,purchase\n",
+    "conditions": "user_id,arm,is_bot,status,sales\n1,A,0,ok,1\n2,B,0,ok,2\n3,B,1,ok,9\n4,A,0,void,5\n5,B,0,ok,3\n",
     "units": pd.DataFrame(
         {"Gruppe": ["Kontrolle", "Test"] * 20, "days": RANDOM.poisson(3, 40), "converted": [0, 1, 1, 0] * 10}
     ),
@@ -81,6 +83,7 @@ INSPECTED = {
 def test_what_inspect_prints_reads_the_input_in_the_same_way(analyst, name):
     source, window = analyst.save(INSPECTED[name]), "bad_windows=[{start=2020-01-01, end=2020-01-02}]"
     options = ["--set", window] * (name == "means")
+    options += ['--set=ignore_rows.is_bot=["1"]', '--set=metrics.sales.unless.status=["void"]'] * (name == "conditions")
     printed = analyst.run("inspect", source, *options).stdout
     tables = [analyst.build(source, *options).rows(table, "*") for table in ("observations", "metrics", "arm_labels")]
     assert analyst.rows("run", "inspection") == [(printed,)]

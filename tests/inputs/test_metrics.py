@@ -61,8 +61,8 @@ def test_counts_that_are_plainly_outcomes_are_kept_in_every_file(analyst):
         ("load_time_ms", [], (20, 2.5)),
         ("nps", [], (20, 2.5)),
         ("revenue", [], (40, 1.25)),
-        ("weight", ["not measured"], (20, 2.5)),
-        ("weight", ["means 0"], (40, 1.25)),
+        ("weight", ["not measured", "higher"], (20, 2.5)),
+        ("weight", ["means 0", "higher"], (40, 1.25)),
     ],
 )
 def test_an_empty_cell_is_zero_only_for_amounts(analyst, name, knows, expected):
@@ -75,7 +75,7 @@ def test_an_empty_cell_is_zero_only_for_amounts(analyst, name, knows, expected):
     [("latency_ms", [], 6.25), ("revenue", [], 12.5), ("duration", ["averaged"], 6.25), ("duration", ["adds"], 12.5)],
 )
 def test_measurements_of_one_event_are_averaged(analyst, name, knows, mean):
-    analyst.build(table(f"user_id,arm,{name}", "{u},{arm},{k}", "{u},{arm},10"), knows=knows)
+    analyst.build(table(f"user_id,arm,{name}", "{u},{arm},{k}", "{u},{arm},10"), knows=[*knows, "lower is better"])
     assert means(analyst) == [(20, mean)] * 2
 
 
@@ -97,13 +97,13 @@ def test_an_order_total_that_is_repeated_on_its_items_is_refused(analyst):
 def test_bad_things_in_other_languages():
     bad = "days_to_purchase Ladezeit_ms Kaufabbrüche cancelado tiempo_de_carga erreurs rimborsi fouten 解約率 退款"
     assert {names.direction(name) for name in bad.split()} == {"lower"}
-    assert {names.direction(name, is_foreign=True) for name in ("Umsatz", "compras", "売上", "revenue")} == {"higher"}
+    assert {names.direction(name, needs_proof=True) for name in ("Umsatz", "compras", "売上", "revenue")} == {"higher"}
     assert {names.direction(name) for name in ("fehlerfrei", "sin_errores", "解約防止", "отток")} == {None}
 
 
 def test_an_unknown_name_in_a_foreign_header_is_a_question(analyst):
     rows = table("user_id,grupa,edad,rezygnacja,pokoje", "{u},{arm},3{k},{t},{k}")
-    analyst.build(rows, "--column=arm=grupa", knows=["rezygnacja is the main", "column pokoje", "lower is better"])
+    analyst.build(rows, "--column=arm=grupa", knows=["rezygnacja is the main one, and lower", "column pokoje"])
     assert metrics(analyst) == [("rezygnacja", -1)]
 
 
@@ -113,12 +113,11 @@ def test_an_unknown_name_in_a_foreign_header_is_a_question(analyst):
         ("bounced,signed_up", [], ["signed_up", "bounced"]),
         ("cancelled_orders,visits", [], ["visits", "cancelled_orders"]),
         ("no,yes", [], ["yes", "no"]),
-        ("married,re78", [], ["re78"]),
+        ("married,re78", ["higher"], ["re78"]),
         ("AgeOfStore,Sales", [], ["Sales"]),
         ("churned,monthly_income", [], ["churned"]),
         ("balance,churned", ["churned is the main"], ["churned", "balance"]),
         ("re74,re78", ["re78 is the main"], ["re78", "re74"]),
-        ("re74,re78", ["re78 is the only"], ["re78"]),
     ],
 )
 def test_a_good_outcome_leads(analyst, columns, knows, expected):

@@ -178,14 +178,17 @@ STORES = "MarketID,AgeOfStore,Promotion,sales\n" + "".join(
 @pytest.mark.parametrize(
     ("rows", "first"),
     [
-        ("variant,users,sessions,conversions\nA,100,310,5\nB,100,350,6\n", {"units": "users"}),
-        (STORES, {"arm": "Promotion"}),
-        ("user_id,variant,status\n1,A,won\n2,A,lost\n3,B,won\n4,B,lost\n", {"metric": "status"}),
+        ("variant,users,sessions,conversions\nA,100,310,5\nB,100,350,6\n", {"columns": {"units": "users"}}),
+        (STORES, {"columns": {"arm": "Promotion"}}),
+        (
+            "user_id,variant,status\n1,A,won\n2,A,lost\n3,B,won\n4,B,lost\n",
+            {"metrics": {"won": {"column": "", "combine": "max", "where": {"status": ["won"]}}}},
+        ),
     ],
     ids=["people before sessions", "a treatment before ids", "an outcome in words"],
 )
 def test_the_likeliest_answer_comes_first(stage, rows, first):
     with pytest.raises(overlift.Refusal) as caught:
         stage(rows)
-    assert caught.value.questions[0].options[0].settings["columns"] == first
+    assert caught.value.questions[0].options[0].settings == first
     assert "--metric" not in caught.value.questions[0].text

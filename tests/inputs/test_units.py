@@ -63,7 +63,7 @@ def test_row_order_changes_nothing_and_the_moments_read_back(stage, seed):
 
 
 def test_a_large_mean_costs_no_digits(stage):
-    staged = stage(both_arms(level=1e9 + np.array([0, 0, 0, 4])))
+    staged = stage(both_arms(value=1e9 + np.array([0, 0, 0, 4])))
     assert staged("cells", "variance, third_moment")[0] == approx((4, 6))
 
 

@@ -6,6 +6,7 @@ sample of the cells, or from a query in sql/reading/evidence. loading.py and int
 
 | names.py      | what the name of an arm, metric or segment suggests, with languages.py  |
 | roles.py      | which column plays a role that no name fills                            |
+| layouts.py    | layouts that no option can read: arms in columns, and nested records    |
 | columns.py    | whether each column is what its name suggests                           |
 | ignored.py    | whether a column that has no role matters                               |
 | pooled.py     | whether such a column holds experiments whose arms and shares match     |
@@ -15,7 +16,9 @@ sample of the cells, or from a query in sql/reading/evidence. loading.py and int
 | arms.py       | strays, totals and spellings among the arms                             |
 | controls.py   | which arm is the control                                                |
 | times.py      | how rows add up over time, and names that were used twice               |
-| metrics.py    | which way is good, which metric leads, and what it is counted over      |
+| metrics.py    | which metric leads, and what it is counted over                         |
+| directions.py | which way is good, where a column says so or the name does not          |
+| conditions.py | rows and cells that may not count, and outcomes that are not numbers    |
 | values.py     | whether an empty cell is 0, and whether a unit's rows add up            |
 | overcounts.py | line items, running totals, repeated exports and earlier orders         |
 """

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from statistics import median
 
 from overlift.inputs.doubts import names
-from overlift.inputs.doubts.evidence import TELLING_GAP, Evidence, share_gap
+from overlift.inputs.doubts.directions import each_way
+from overlift.inputs.doubts.evidence import TELLING_GAP, Evidence, mixed_share, share_gap
 from overlift.inputs.doubts.sample import Cells
 from overlift.inputs.roles import is_outcome
 from overlift.questions import Option, Question
 
+MOST_OPTIONS = 12
 _LETTER = re.compile("[A-Za-z]")
 
 
@@ -62,18 +64,28 @@ def drop_false_metrics(evidence: Evidence) -> None:
         is_unique = len(column.counts) == len(numbers) >= 30
         steps = Counter(map(int.__sub__, numbers[1:], numbers))
         is_id = is_unique and (steps[1] > 0.9 * len(numbers) or numbers[0] >= 10**7)
+        is_id = is_id or (_are_serials(column) and not names.is_known(column.name))
         are_letters = column.all_match(_LETTER) and not {each.lower() for each in column.counts} <= {*"tfyn"}
         if column.are_dates or is_id or are_letters:
             found.add(column.position)
     measures = evidence.part.layout.measures
-    measures[:] = [each for each in measures if each.columns.get("value") not in found] or measures
+    measures[:] = [each for each in measures if each.columns.get("value") not in found]
+
+
+def find_unit(evidence: Evidence) -> None:
+    """A column that is named after a person is the unit's id if it has many values, each in one arm."""
+    for column in evidence.spare if evidence.is_open("unit") else []:
+        is_id = names.identifies_people(column.name) and len(column.counts) >= 30 and None not in column.values
+        if is_id and column.are_labels and mixed_share(evidence.sampled_spread(column)) <= 0.05:
+            evidence.part.layout.columns["unit"] = column.position
+            return
 
 
 def totals_taken_for_units(evidence: Evidence) -> Iterator[Question]:
     """Rows of totals have large counts, and each arm has exactly one row for each time or other label."""
     if not evidence.is_open("unit") or "units" in evidence.settings.columns:
         return
-    numbers = [evidence.sample[each.columns["value"]] for each in evidence.part.layout.measures]
+    numbers = list(evidence.values.values())
     wholes = [each for each in numbers + evidence.spare if each.wholes and not each.are_dates]
     roles = [evidence.role(role) for role in ("experiment", "time", "segment")]
     labels = [each for each in roles + [each for each in evidence.spare if not each.are_numbers] if each]
@@ -94,12 +106,18 @@ def totals_taken_for_units(evidence: Evidence) -> Iterator[Question]:
     for units in (each for each in counts if each not in (extra or []) and each.position not in converted):
         meaning, roles_given = f"{units.name} counts the units", {"units": units.name}
         within = [] if converted else [each for each in _within(units, wholes) if each not in (extra or [])]
-        options += [
-            Option(f"{meaning}, and {each.name} those that converted", columns=roles_given | {"conversions": each.name})
-            for each in within
-        ] or [Option(meaning, columns=roles_given)]
-    options = [*options[:6], Option("each row is one unit", columns={"unit": ""})]
+        for name in (each.name for each in within):
+            both = roles_given | {"conversions": name}
+            options += each_way(f"{meaning}, and {name} those with the outcome", name, columns=both)
+        options += [] if within else [Option(meaning, columns=roles_given)]
+    options = [*options[:MOST_OPTIONS], Option("each row is one unit", columns={"unit": ""})]
     yield Question("The rows look like totals, but no column counts its units by a name that overlift knows.", options)
+
+
+def _are_serials(column: Cells) -> bool:
+    """Ids are long and of one length, where amounts vary in size."""
+    has_one_length = len(set(map(len, column.counts))) == 1 and column.all_match(re.compile(r"\d{5,}"))
+    return has_one_length and None not in column.values and len(column.counts) >= max(30, len(column.values) / 20)
 
 
 def _restates(evidence: Evidence, column: Cells) -> bool:

@@ -7,12 +7,24 @@ from functools import cache
 from overlift.errors import Refusal
 from overlift.inputs.doubts import names
 from overlift.inputs.doubts.arms import Arm, Lineups
+from overlift.inputs.doubts.evidence import Evidence
 from overlift.inputs.roles import tidy
 from overlift.questions import Option, Question
 from overlift.settings import Settings
 
 MOST_QUESTIONS = 20
 MOST_OPTIONS = 12
+
+
+def flags_of_the_control(evidence: Evidence) -> Iterator[Question]:
+    """Where the arm's column is named like `is_holdout`, true marks the control."""
+    arm, settings = evidence.sample[evidence.part.layout.columns["arm"]], evidence.settings
+    if settings.controls or settings.no_control or len(arm.counts) != 2 or not arm.are_flags:
+        return
+    if names.mentions_control(arm.name) or names.has(arm.name, "hold ?(out|back)|held out|suppressed|placebo"):
+        marks = arm.flagged(True) + (arm.flagged(False) if names.has(arm.name, r"test|treat\w*|vs|or") else [])
+        options = [Option(f"{mark} is the control", control=[mark]) for mark in marks]
+        yield from [Question(f"Which value of {arm.name} marks the control?", options)] if options else []
 
 
 def find_controls(lineups: Lineups, settings: Settings) -> dict[str, list[str]]:

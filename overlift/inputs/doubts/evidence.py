@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from overlift.inputs import queries
@@ -28,6 +28,14 @@ class Evidence:
     def sample(self) -> Sample:
         return take(self.run, self.part)
 
+    @cached_property
+    def by_unit(self) -> "Evidence":
+        """The same, from all the rows of some units. In a shuffled table, a block of rows shows none twice."""
+        found = replace(self)
+        is_whole = self.rows <= len(self.arms)
+        found.sample = self.sample if is_whole else take(self.run, self.part, by=self.part.layout.columns["unit"])
+        return found
+
     def role(self, role: str) -> Cells | None:
         at = self.part.layout.columns.get(role)
         return None if at is None else self.sample[at]
@@ -47,6 +55,12 @@ class Evidence:
     @property
     def spare(self) -> list[Cells]:
         return [self.sample[at] for at in self.part.spare]
+
+    @property
+    def values(self) -> dict[str | None, Cells]:
+        """The column of each metric of unit rows, if it has one."""
+        measures = self.part.layout.measures
+        return {each.name: self.sample[each.columns["value"]] for each in measures if "value" in each.columns}
 
     @property
     def guessed(self) -> list[Cells]:

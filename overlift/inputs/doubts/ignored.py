@@ -1,20 +1,18 @@
 """Does a column that has no role matter?"""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations, groupby
 
 from overlift.inputs.doubts import names, pooled
-from overlift.inputs.doubts.evidence import TELLING_GAP, Evidence, Spread, mixed_share, share_gap, tally
-from overlift.inputs.doubts.sample import Cells, take
+from overlift.inputs.doubts.evidence import TELLING_GAP, Evidence, Spread, is_mixed, mixed_share, share_gap, tally
+from overlift.inputs.doubts.sample import Cells
 from overlift.inputs.roles import is_exposure
 from overlift.questions import Option, Question
 
 QUICK_ROWS = 200_000  # A table this small is counted in full, whatever its sample shows.
 MOST_ATTRIBUTES = 12
 MOST_ATTRIBUTE_VALUES = 50
-_FLAG = re.compile("(?i)true|false|yes|no|[01tfyn]")
 _PERIODS = (
     r"(week|month|quarter|year|phase|period|wave|version|release|day)s?|[qw] \d+|jan\w*|feb\w*|ma[ry]\w*|ju[nl]\w*"
 )
@@ -23,7 +21,7 @@ _PERIODS = (
 def ignored_control_flags(evidence: Evidence) -> Iterator[Question]:
     """A column such as `Is baseline variation` marks the control, if it is true or false for each whole arm."""
     for column in evidence.spare + evidence.guessed if evidence.is_open("is_control") else []:
-        if names.mentions_control(column.name) and len(column.counts) == 2 and column.all_match(_FLAG):
+        if names.mentions_control(column.name) and len(column.counts) == 2 and column.are_flags:
             flags = tally((*row, 1) for row in zip(evidence.experiments, evidence.arms, column.values, strict=True))
             if not mixed_share(flags):
                 yield Question(f"{column.name} marks an arm.", [Option("it is", columns={"is_control": column.name})])
@@ -82,9 +80,10 @@ def ignored_groups(evidence: Evidence) -> Iterator[Question]:
         column
         for column in evidence.spare + codes
         if column.are_labels
+        and 2 * column.counts.total() > len(column.values)
         and not (column.are_numbers and names.describes_units(column.name))
         and len(column.counts) >= (6 if len(column.values) == evidence.rows else 2)
-        and mixed_share(evidence.sampled_spread(column)) <= 0.05
+        and _mixed_rows(evidence.sampled_spread(column)) <= 0.1
         and _is_nested(evidence.spread(column), len(set(evidence.arms)))
     ]
     if found:
@@ -121,7 +120,10 @@ def ignored_events(evidence: Evidence) -> Iterator[Question]:
     if not (unit and evidence.is_open("metric") and len(evidence.part.layout.measures) == len(amounts) == 1):
         return
     for column in evidence.spare:
-        is_named = names.has(column.name, "events?|action|activity") and not (column.are_numbers or column.are_dates)
+        are_goals = 2 * sum(map(names.is_outcome_word, column.counts)) > len(column.counts)
+        is_named = names.has(column.name, "events?|action|activity|kpi|measure|variable|goal")
+        is_named |= are_goals and not names.has(column.name, "status|state|page|screen|channel|source|medium|plan")
+        is_named &= not (column.are_numbers or column.are_dates)
         differs = len(set(zip(unit.values, column.values, strict=True))) > len(unit.counts)
         if (is_named and differs and 1 < len(column.counts) <= 50) or (
             len(column.counts) > 2 and any(map(is_exposure, column.counts))
@@ -144,7 +146,7 @@ def ignored_periods(evidence: Evidence) -> Iterator[Question]:
     for column in evidence.spare:
         if _is_before_and_after(column):
             during, before = sorted(column.counts, key=lambda value: names.has(value, "pre|before"))
-            amounts = [evidence.part.header.names[each.columns["value"]] for each in evidence.part.layout.measures]
+            amounts = [each.name for each in evidence.values.values()]
             options = [
                 Option(
                     f"the outcome is {amount} in the rows marked {during}",
@@ -182,7 +184,7 @@ def _sign_of_experiments(evidence: Evidence, column: Cells) -> str | None:
         return "its values have different arms"
     if _follow_in_time(evidence.role("time"), column) and lineups:
         return "its values follow each other in time"
-    if has_unit_rows and names.has(column.name, "experiment|exp|ab test") and mixed_share(spread) > 0.5:
+    if has_unit_rows and pooled.is_named_as_experiments(column) and mixed_share(spread) > 0.5:
         return "its name suggests one"
     if not has_unit_rows or mixed_share(spread) <= 0.5:
         return None
@@ -202,7 +204,7 @@ def reassigned_units(evidence: Evidence) -> Iterator[Question]:
     if not evidence.is_open("experiment") or not evidence.part.spare:
         return
     roles = evidence.part.layout.columns
-    sample = take(evidence.run, evidence.part, by=roles["unit"])
+    sample = evidence.by_unit.sample
     units, arms = sample[roles["unit"]].values, sample[roles["arm"]].values
 
     def mixed(values: list[str | None]) -> int:
@@ -228,6 +230,11 @@ def _spans_units(evidence: Evidence, column: Cells) -> bool:
     """Whether its values are shared by several units, and are not just repeated on the rows of one."""
     unit = evidence.role("unit")
     return not unit or len(set(zip(unit.values, column.values, strict=True))) >= 2 * len(column.counts)
+
+
+def _mixed_rows(spread: Spread) -> float:
+    """Most amounts occur once, and so in one arm, but their zeros are in all."""
+    return sum(each.total() for each in spread if is_mixed(each)) / max(sum(each.total() for each in spread), 1)
 
 
 def _is_nested(spread: Spread, arms: int) -> bool:

@@ -48,6 +48,10 @@ GOOD = "|".join(
         r"registros?|inscriptions?|cadastros?|iscrizioni|aanmeldingen|compr[oó]u?",
     ]
 )
+PEOPLE = (
+    r"(kunden?|nutzer|benutzer|besucher|klant|gebruiker) ?(id|nummer|nr)|(会員|顧客|ユーザー?|用户) ?(id|番号)"
+    r"|(id )?(cliente?|usu[aá]rio|utilisateur|utente)( id)?"
+)
 TRAITS = (
     "edad|âge|alter|idade|et[aà]|leeftijd|年齢|年龄|sexo|sexe|sesso|g[eéê]nero|geschlecht|geslacht|性別|性别"
     "|plz|postleitzahl|c[oó]digo postal|code postal|antigüedad|ancienneté"

@@ -1,13 +1,15 @@
-"""Which way is good, which metric leads, and what is each counted over?"""
+"""Which metrics are there, which leads, and what is each counted over?"""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 from msgspec.structs import replace
 
 from overlift.inputs import queries
 from overlift.inputs.doubts import names
+from overlift.inputs.doubts.directions import each_way, stated
 from overlift.inputs.doubts.evidence import Evidence
 from overlift.inputs.part import Part
 from overlift.inputs.roles import is_amount
@@ -15,26 +17,64 @@ from overlift.inputs.shapes import Measure
 from overlift.questions import Option, Question
 from overlift.settings import Metric, Settings
 
+MOST_RIVALS = 12
 _PER_PURCHASE = (
     r"aov|basket|cart (value|size)|ticket|order (value|size)|arppu|per (order|purchase|buyer|conversion|sale)"
 )
 
 
-def described(found: Collection[str], settings: Settings, part: Part, flags: Collection[str] = ()) -> dict[str, Metric]:
-    """Every metric with its direction, in the report's order: as declared, then likely goals, then the `flags`."""
+@dataclass
+class Hints:
+    """What the cells say of the metrics, beside their names."""
+
+    directions: dict[str, str | None] = field(default_factory=dict)
+    flags: list[str] = field(default_factory=list)
+    constants: list[str] = field(default_factory=list)
+    counts: list[str] = field(default_factory=list)  # Small whole numbers, often 0.
+
+
+def find_hints(evidence: Evidence) -> Hints:
+    part = evidence.part
+    columns = evidence.values.values() if part.layout.has_unit_rows else []
+    return Hints(
+        directions=stated(evidence) if part.spare or "metric" in evidence.settings.columns else {},
+        flags=[each.name for each in columns if len(each.counts) <= 2],
+        constants=[
+            each.name for each in columns if len(set(each.values)) == 1 and each.flagged(True) and each.values[30:]
+        ],
+        counts=[each.name for each in columns if each.are_flags or (0 in each.wholes and max(each.wholes) < 100)],
+    )
+
+
+def described(found: Collection[str], settings: Settings, part: Part, hints: Hints) -> dict[str, Metric]:
+    """Every metric with its direction, in the report's order: as declared, then likely goals, then flags."""
     chosen = settings.columns.get("conversions")
     others = sorted(
         set(found) - settings.metrics.keys(),
-        key=lambda name: (name != chosen, names.lead_order(name), name not in flags, name),
+        key=lambda name: (
+            name != chosen,
+            name in hints.constants,
+            names.lead_order(name),
+            name not in hints.flags,
+            name,
+        ),
     )
     metrics = {
         name: settings.metrics.get(name, Metric()) for name in settings.only_metrics or [*settings.metrics, *others]
     }
     arm = part.layout.columns.get("arm")
     is_foreign = arm is not None and not (part.layout.publisher or names.is_english_arm(part.header.names[arm]))
+
+    def direction(name: str, is_lead: bool) -> str | None:
+        """Every verdict rests on the lead, so unless the user chose it, its name must show that more is good."""
+        own = _own_name(name, part)
+        is_chosen = settings.only_metrics or settings.metrics or own in settings.columns.values()
+        needs_proof = is_foreign or (is_lead and not is_chosen and not part.layout.is_aggregate)
+        return hints.directions.get(name) or names.direction(own, needs_proof)
+
     return {
-        name: replace(metric, direction=metric.direction or names.direction(_own_name(name, part), is_foreign))
-        for name, metric in metrics.items()
+        name: replace(metric, direction=metric.direction or direction(name, is_lead=not place))
+        for place, (name, metric) in enumerate(metrics.items())
     }
 
 
@@ -50,8 +90,9 @@ def unclear_lead(metrics: dict[str, Metric], settings: Settings, part: Part) -> 
     guessed = {each.name for each in part.layout.measures if each.is_guess}
     rivals = [name for name in reversed(part.header.names) if name in guessed]
     if rivals[1:] and not settings.metrics and not names.is_known(next(iter(metrics))):
-        options = [Option(f"{name} is the main one", metrics={name: {"role": "goal"}}) for name in rivals[:6]]
-        options += [Option(f"{name} is the only one", only_metrics=[name]) for name in rivals[:6]]
+        options = []
+        for name in rivals[:MOST_RIVALS]:
+            options += each_way(f"{name} is the main one", name, metrics={name: {"role": "goal"}})
         yield Question("No column is named like a usual goal. Which is the outcome?", options)
 
 
@@ -96,9 +137,13 @@ def means_over_buyers(run: queries.Run, part: Part, metrics: dict[str, Metric]) 
 
 
 def setting(meaning: str, metrics: dict[str, Metric], name: str, **values: Any) -> Option:
+    return of_each(meaning, metrics, [name], **values)
+
+
+def of_each(meaning: str, metrics: dict[str, Metric], chosen: list[str], **values: Any) -> Option:
     """The first metric in the settings leads the report, so the answer names the one that leads now."""
     lead = next(iter(metrics))
-    return Option(meaning, metrics={lead: {"role": metrics[lead].role}} | {name: values})
+    return Option(meaning, metrics={lead: {"role": metrics[lead].role}} | dict.fromkeys(chosen, values))
 
 
 def no_metric(name: str, metrics: dict[str, Metric], part: Part) -> list[Option]:

@@ -105,10 +105,23 @@ _UNDOES = (
     r"free|no|non|not|never|without|zero|saved?|saves|prevent\w*|avoid\w*|recover\w*|resolved|fixed|reduc\w*|savings?"
     r"|won ?back|win ?backs?|net|after|minus|less|excl\w*|deflect\w*"
 )
+# Beside any other word, one of these may make a bad thing of it.
+_DOUBTFUL = (
+    r"returns|return rate|returned|default(s|ed)?|late|lost|loss(es)?|lapsed?|miss(ed|es|ing)|block(s|ed)?|reject\w*"
+    r"|declin\w+|deni\w+|slow\w*|broken|damaged?|stuck|negative|bad|poor|wrong|invalid|dead|deaths?|died|mortality"
+    r"|overdue|delinquen\w+|arrears|debt|dormant|inactive|idle|stale|expired|delet\w+|remov\w+|reported|flagged"
+    r"|dis(like|miss|abl|connect|satisf)\w*|un(follow|paid|resolved|deliver|success|answered|happy|filled)\w*"
+    r"|mutes?|muted|skip\w*|thumbs down|down ?votes?|detractors?|stock ?outs?|out of stock|(zero|no) results?|empty"
+    r"|re(admi|open|work|laps)\w+|quit|left|leav\w+|exit(s|ed)?|drop(s|ped)?|paus\w+|stop(s|ped)?|absen\w+|waste\w*"
+    r"|abus\w+|risk|fees?|penalt\w+|expenses?|discounts?|effort|friction|lag|freezes?|hangs?|queue\w*|tickets?"
+    r"|contact rate|hid(e|es|den)"
+    r"|eta|(handle|handling|delivery|resolution|startup|start|boot|lead|cycle|checkout|completion|processing)"
+    r" (time|minutes|days|hours|seconds)"
+)
 _GOOD = r"conver\w*|purchas\w*|revenue|clicks?|sign ?ups?|success\w*|retention|retained|views?|opens?|profit|margin"
 _AMOUNTS = (
-    r"revenue|spend|spent|sales?|amount|price|profit|margin|gmv|value|total|sum|count|num|n|quantity|qty|items?|orders?"
-    r"|purchas\w*|clicks?|\w*views?|visits?|sessions?|bookings?|transactions?|donations?|tips?|payments?|paid|income"
+    r"revenue|spend|spent|sales?|amount|price|profit|margin|gmv|value|total|sum|count|num|n|quantity|qty|items?|order(s|ed)?"
+    r"|purchas\w*|clicks?|\w*views?|visits?|sessions?|bookings?|transactions?|donat\w+|gifts?|tips?|payments?|paid|income"
     rf"|earnings|costs?|refunds?|errors?|tickets?|usd|eur|gbp|ltv|arpu|mrr|conver\w*|{languages.AMOUNTS}"
 )
 _ACTS = (
@@ -118,7 +131,8 @@ _ACTS = (
 _WELCOME = (
     rf"{_GOOD}|{_AMOUNTS}|{_ACTS}|{languages.GOOD}|yes|visited|engage\w*|active|ctr|cvr|aov|nps|csat|ratings?|scores?"
     r"|satisf\w+|likes?|shares?|downloads?|plays?|watch\w*|respon(se|ded)|outcome|metric|result|goal|kpi|mean"
-    r"|wins?|confirm\w*|days|minutes|finish\w*|submit\w*|accept\w*|enrol\w*|applied|replie[sd]|posts?|searches"
+    r"|wins?|won|confirm\w*|days|minutes|finish\w*|submit\w*|accept\w*|enrol\w*|applied|replie[sd]|posts?|searches"
+    r"|primary|main|target|north star|driver|proxy|dwell|spent|time (on|in) \w+|logins?|messages?|rounds?|follows?"
 )
 _UNIT = r"( (ms|millis\w*|s|secs?|seconds|minutes|days|p \d+|avg|mean|\d+))*"
 
@@ -158,6 +172,20 @@ def adds_up(metric: str) -> bool:
     return has(metric, f"{_AMOUNTS}|{_ACTS}") and not may_be_per_event(metric)
 
 
+def may_be_summed(metric: str, holds_counts: bool) -> bool:
+    """Whether a unit's rows plainly add up. A balance or a level does not, and nor may a name that is unknown."""
+    return (holds_counts or is_known(metric) or has(metric, _DOUBTFUL)) and not may_be_per_event(metric)
+
+
+def is_money(metric: str) -> bool:
+    money = r"revenue|spend|spent|sales?|amount|price|profit|margin|gmv|value|total|subtotal|paid|payments?|mrr|ltv"
+    return has(metric, rf"{money}|umsatz|betrag|importe|ingresos?|montant|receita|valor|売上|金額")
+
+
+def is_outcome_word(value: str) -> bool:
+    return has(value, f"{_ACTS}|{_GOOD}|{_BAD}|orders?|sessions?|visits?")
+
+
 def counts_units(column: str) -> bool:
     """Whether a column of per-arm rows is named as the units that did something, good or bad."""
     other = rf"{_WAIT}|per|total|costs?|cac|cp[ac]|value|amount|revenue|usd|eur|gbp|id|sd|std|sum|mean|pre|delay"
@@ -165,13 +193,13 @@ def counts_units(column: str) -> bool:
     return has(column, f"{_ACTS}|{_BAD}") and not is_other and direction(column) is not None
 
 
-def direction(metric: str, is_foreign: bool = False) -> str | None:
-    """Which way is good. None where the name points both ways, or may be a bad thing in another language."""
+def direction(metric: str, needs_proof: bool = False) -> str | None:
+    """Which way is good. None where the name points both ways, or is unknown and can't be taken on trust."""
     if words(metric) == "no":
         return "lower"
     if not (bad := re.search(rf"\b(?:{_BAD})\b", words(metric))):
-        is_unknown = (is_foreign or not words(metric).isascii()) and not is_known(metric)
-        return None if is_unknown or has(metric, "returns|return rate|returned|defaults?|defaulted") else "higher"
+        is_unknown = (needs_proof or not words(metric).isascii()) and not is_known(metric)
+        return None if is_unknown or has(metric, _DOUBTFUL) else "higher"
     if has(metric, languages.UNDOES):
         return None
     rest = words(metric).replace(bad[0], " ", 1)
@@ -222,9 +250,26 @@ def is_trait(column: str) -> bool:
     return bool(re.fullmatch(rf"(is )?({traits}|{languages.TRAITS})|age of .*", words(column)))
 
 
+def marks_unwanted(column: str) -> bool:
+    """Whether a flag of this name marks rows that are no real units."""
+    kinds = r"bot|crawler|internal|employee|staff|qa|test (user|account|order)|duplicate|excluded?|invalid|outlier"
+    return bool(re.fullmatch(rf"(is )?(suspected )?({kinds})( (user|account|traffic))?( flag)?|is test", words(column)))
+
+
+def is_no_outcome(column: str) -> bool:
+    """Whether a column of numbers is a trait, a warning, or something from before the experiment."""
+    starts = r"^(past|prior|previous|prev|baseline|historic(al)?)"
+    is_earlier = has(column, rf"{starts}|(prior|baseline|before( (test|exp\w+))?)$|pre (period|test|exp\w*)")
+    return is_earlier or is_trait(column) or marks_unwanted(column)
+
+
 def identifies_people(column: str) -> bool:
     people = "user|seat|member|person|player|student|pupil|patient|employee|subscriber|contact|customer|visitor"
-    return bool(re.fullmatch(rf"(({people}) )?e ?mail( address)?|({people})( ?(id|key|name|number))?", words(column)))
+    people += (
+        "|donor|shopper|guest|rider|driver|learner|reader|recipient|participant|respondent|subject|client|lead|cust"
+    )
+    ids = rf"(({people}) )?e ?mail( address)?|({people})( ?(id|key|name|number|no|hash|uuid))?|{languages.PEOPLE}"
+    return bool(re.fullmatch(ids, words(column)))
 
 
 def describes_units(column: str) -> bool:

@@ -31,6 +31,14 @@ def is_trait(column: Cells) -> bool:
     return names.has(column.name, _TRAITS) or bool(names.families(column.counts)) or column.all_match(_CODE)
 
 
+def is_named_as_experiments(column: Cells) -> bool:
+    kinds = r"|campaign|kampagne|campagne|campaña|feature|study|initiative|hypothesis|idea|project|rollout|mailing|施策"
+    is_other = column.are_flags or names.has(column.name, "utm|acquisition|source|type|group|years?|level")
+    return names.has(column.name, "experiment|exp|ab test") or (
+        names.has(column.name, _TEST_WORDS + kinds) and not is_other
+    )
+
+
 def are_keys(column: Cells) -> bool:
     """Such as exp_001_checkout, "Pricing test" or GROW-101."""
     keys = [
@@ -54,8 +62,8 @@ def lie_in_blocks(evidence: Evidence, column: Cells) -> bool:
 
 def effects_differ(evidence: Evidence, column: Cells) -> bool:
     """Both as differences and as ratios, since a trait that only moves the base rate makes one of them differ."""
-    outcomes = [each.columns["value"] for each in evidence.part.layout.measures if each.name]
-    outcomes = [at for at in outcomes if at != column.position][:COMPARED_METRICS]
+    named = [each.position for name, each in evidence.values.items() if name]
+    outcomes = [at for at in named if at != column.position][:COMPARED_METRICS]
     is_amount = column.are_numbers and is_outcome(column.name)
     if is_amount or not outcomes or len(column.counts) > MOST_VALUES or evidence.rows < 4 * FEWEST_UNITS:
         return False

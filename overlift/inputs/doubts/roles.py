@@ -3,20 +3,19 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from overlift.errors import Refusal
 from overlift.inputs.doubts import names
+from overlift.inputs.doubts.directions import each_way
 from overlift.inputs.doubts.sample import Cells, Sample
 from overlift.inputs.files import File
 from overlift.inputs.roles import Unplaced, is_amount
 from overlift.inputs.table import Table
 from overlift.questions import Option, Question
 
-MOST_OPTIONS = 6
+MOST_OPTIONS = 12
 
 
 def unplaced_role(missing: Unplaced, sample: Sample, table: Table, files: list[File]) -> Iterator[Question]:
     columns = list(sample.values())
-    _refuse_arms_side_by_side(columns, table)
     counts = sorted(
         (each for each in columns if each.wholes and not each.are_dates), key=lambda each: -sum(each.wholes)
     )
@@ -65,21 +64,10 @@ def unplaced_role(missing: Unplaced, sample: Sample, table: Table, files: list[F
         yield Question(str(missing), [*options[:MOST_OPTIONS], other])
 
 
-def _refuse_arms_side_by_side(columns: list[Cells], table: Table) -> None:
-    """As in `Control visitors` and `Variant visitors`. No option can read that, so none may be offered."""
-    numbers = [each.name for each in columns if each.are_numbers and len(names.words(each.name).split()) > 1]
-    for control in filter(names.mentions_control, numbers):
-        shared = {word for word in names.words(control).split() if not names.mentions_control(word)}
-        for other in numbers:
-            if not names.mentions_control(other) and shared < set(names.words(other).split()):
-                raise Refusal(
-                    f"{table.name} has its arms side by side, as in {control} and {other}. "
-                    "Give each arm a row of its own, with columns such as experiment, arm, users and conversions."
-                )
-
-
 def _outcomes(counts: list[str]) -> list[Option]:
-    options = [Option(f"{name} counts the units with the outcome", columns={"conversions": name}) for name in counts]
+    options = []
+    for name in counts:
+        options += each_way(f"{name} counts the units with the outcome", name, columns={"conversions": name})
     if (every := [name for name in counts if not is_amount(name)])[1:]:
         options.insert(min(len(options), MOST_OPTIONS - 1), Option("each of these is a metric", only_metrics=every))
     return options

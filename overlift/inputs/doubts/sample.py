@@ -10,10 +10,13 @@ from overlift.inputs.part import Part
 
 ROWS = 2000
 BLOCKS = 4
-_EMPTY = {"", "na", "n/a", "nan", "null"}
+_EMPTY = set(queries.listed("empties", "cells/values")) - {"none"}  # That could name an arm.
 _WHOLE = re.compile(r"(\d+)(\.0)?|([1-9]\d{0,2}([\s,.'\u2019]\d{3})+)")
-_NUMBER = re.compile(r"[^\w\s]?\s?-?[\d.,\s]*\d([eE][-+]?\d+)?\s?[^\w\s]?")
-_DATE = re.compile(r"(\d{4}-W?\d\d(-\d\d)?|\d{4}/\d\d?/\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2})([ T].*)?")
+_SIGN = rf"([^\w\s]{{0,2}}|{queries.listed('currency', 'cells/values')})"
+_NUMBER = re.compile(rf"{_SIGN}\s?-?[\d.,\s]*\d([eE][-+]?\d+)?\s?{_SIGN}")
+_DATE = re.compile(r"(\d{4}-W?\d\d(-\d\d)?|\d{4}[/年]\d\d?[/月]\d\d?日?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2})([ T].*)?")
+_TRUE = {"1", "1.0", *queries.listed("yes", "cells/values")}
+_FALSE = {"0", "0.0", *queries.listed("no", "cells/values")}
 _NUMBERED_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d|1[2-9]\d{8}(\d{3}){0,3}")
 
 
@@ -43,6 +46,14 @@ class Cells:
     @cached_property
     def are_dates(self) -> bool:
         return self.all_match(_DATE) or self.all_match(_NUMBERED_DATE)
+
+    @property
+    def are_flags(self) -> bool:
+        return bool(self.counts) and all(cell.lower() in _TRUE or cell.lower() in _FALSE for cell in self.counts)
+
+    def flagged(self, as_true: bool) -> list[str]:
+        """The ways in which a column of flags spells true, or false."""
+        return sorted(cell for cell in self.counts if (cell.lower() in _TRUE) == as_true)
 
     @property
     def are_labels(self) -> bool:

@@ -1,6 +1,5 @@
 """Does each row count the units with one outcome, or those that reached one step of a funnel?"""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -9,7 +8,6 @@ from overlift.inputs.doubts.evidence import Evidence
 from overlift.inputs.doubts.sample import Cells, Sample
 from overlift.questions import Option, Question
 
-_FLAG = re.compile(r"(?i)true|false|yes|no|[tfyn]|[01](\.0)?")
 MOST_STEPS = 50
 _KEYS = ("arm", "experiment", "time", "segment")
 
@@ -23,7 +21,7 @@ def tallies_taken_for_totals(evidence: Evidence) -> Iterator[Question]:
         return
     for measure in layout.measures:
         outcome = evidence.sample.get(measure.columns.get("conversions", measure.columns.get("value", -1)))
-        if not outcome or not (outcome.all_match(_FLAG) or min(outcome.wholes or [1]) == 0):
+        if not outcome or not (outcome.are_flags or min(outcome.wholes or [1]) == 0):
             continue
         counted = [evidence.sample[measure.columns["units"]]] if "units" in measure.columns else evidence.guessed
         counted = [each for each in counted if each is not outcome and max(each.wholes or [0]) >= 20]
@@ -32,7 +30,7 @@ def tallies_taken_for_totals(evidence: Evidence) -> Iterator[Question]:
         options = [_of_values(outcome, counted[0])]
         if layout.has_unit_rows:
             options.append(Option("each row is one unit", columns={"unit": ""}))
-        elif not outcome.all_match(_FLAG):
+        elif not outcome.are_flags:
             options.append(Option("another column tells the rows apart", columns={"segment": "NAME"}))
         yield Question(f"Each arm has one row for each value of {outcome.name}. What do the rows count?", options)
         return
@@ -48,7 +46,7 @@ def outcomes_in_rows(sample: Sample, roles: dict[str, int]) -> Iterator[Question
     if any(each.wholes and each not in found and not _recurs(each) for each in others):
         return  # That may be the outcome.
     found = [each for each in found if not names.describes_units(each.name) or names.has(each.name, "status|plan")]
-    for column in sorted(found, key=lambda each: (not each.all_match(_FLAG), each.are_numbers))[:2]:
+    for column in sorted(found, key=lambda each: (not each.are_flags, each.are_numbers))[:2]:
         options += _readings(column, count)
     if options:
         options.append(Option("another column counts the units that converted", columns={"conversions": "NAME"}))
@@ -74,7 +72,7 @@ def _labels(outcome: Cells, others: list[Cells]) -> list[Cells]:
 
 
 def _readings(column: Cells, count: Cells) -> list[Option]:
-    if column.all_match(_FLAG):
+    if column.are_flags:
         return [_of_values(column, count)]
     sizes: Counter[str] = Counter()
     for value, units in zip(column.values, count.wholes, strict=True):

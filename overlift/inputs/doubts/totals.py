@@ -50,6 +50,13 @@ def rows_told_apart(run: queries.Run, parts: list[Part], settings: Settings) -> 
             options.append(Option("another column tells them apart", columns={"segment": "NAME"}))
             yield Question("Each arm has many rows with different numbers. What are they?", options)
         return
+    for column in telling:
+        blanks = [cell for cell, value in zip(cells, column.values, strict=True) if not value]
+        if len(set(blanks)) < len(blanks) and len(telling) == 1 and not are_equal:
+            raise Refusal(
+                f"In {part.table.name}, {column.name} tells an arm's rows apart, but it is empty in some. "
+                "If an empty cell stands for the one above it, fill it in."
+            )
     shown = " and ".join(each.name for each in telling)
 
     def giving(role: str, columns: list[Cells]) -> dict[str, str]:

@@ -65,21 +65,24 @@ def averaged(metrics: dict[str, Metric], repeats: Repeats, measured: Collection[
     return metrics | {name: replace(metrics[name], per_event=True) for name in several}
 
 
-def unclear_sums(metrics: dict[str, Metric], repeats: Repeats, part: Part) -> Iterator[Question]:
-    """A unit's rows are summed, unless each only repeats what is true of the whole unit, or measures one event."""
+def unclear_sums(
+    metrics: dict[str, Metric], repeats: Repeats, part: Part, counts: Collection[str]
+) -> Iterator[Question]:
+    """A unit's rows are summed only if the name is an amount's, and they do not just repeat the unit's own value."""
     for name, (same, varied) in repeats.items():
+        column = metrics[name].column or name
         adds = [setting("each row adds to it", metrics, name, combine="sum"), *no_metric(name, metrics, part)]
         if _is_join(same, varied):
             once = setting("it is the unit's own value, to be counted once", metrics, name, combine="max")
             yield Question(f"{name} is the same on all the rows of each unit. Should they be added up?", [once, *adds])
-        elif varied and not metrics[name].per_event and names.may_be_per_event(metrics[name].column or name):
+        elif varied and not metrics[name].per_event and not names.may_be_summed(column, column in counts):
             mean = setting("it is to be averaged over the rows", metrics, name, per_event=True)
-            yield Question(f"A unit has several values of {name}. Should they be added up?", [mean, *adds])
+            most = setting("its largest value counts", metrics, name, combine="max")
+            yield Question(f"A unit has several values of {name}. Should they be added up?", [mean, most, *adds])
 
 
 def sampled(evidence: Evidence, metrics: dict[str, Metric]) -> dict[str, Cells]:
-    measures = evidence.part.layout.measures
-    return {each.name: evidence.sample[each.columns["value"]] for each in measures if each.name in metrics}
+    return {name: cells for name, cells in evidence.values.items() if name in metrics}
 
 
 def is_summed(name: str, metric: Metric) -> bool:

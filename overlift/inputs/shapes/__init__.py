@@ -29,6 +29,8 @@ class Layout:
     publisher: Literal["upworthy", "asos"] | None = None
     # Set where a row counts the units with one value of a metric, with one named outcome, or at one step of a funnel.
     tally: Literal["values", "outcomes", "steps"] | None = None
+    conditions: dict[str, int] = field(default_factory=dict)  # The columns whose values decide which rows count.
+    ignore_rows: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def is_aggregate(self) -> bool:

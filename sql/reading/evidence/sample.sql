@@ -10,7 +10,9 @@
 {% if start %}
     where row >= {{ start }} and row < {{ start + rows }} {{ 'limit %d' % rows }}
 {% elif by is not none %}
-    where hash(c{{ by }}) % {{ step }} = 0 {{ 'limit %d' % (40 * rows) }}
+    where hash(c{{ by }}) % {{ step }} = 0
+    order by file, row
+    limit {{ 40 * rows }}
 {% endif %}
 )
 {{ 'union all' if not loop.last }}

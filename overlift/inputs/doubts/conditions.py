@@ -1,0 +1,172 @@
+"""Does every row count, and is each cell the number that it seems to be?"""
+
+import re
+from collections import ChainMap
+from collections.abc import Iterator
+
+from overlift.inputs.doubts import names
+from overlift.inputs.doubts.directions import each_way
+from overlift.inputs.doubts.evidence import Evidence
+from overlift.inputs.doubts.metrics import of_each, setting
+from overlift.inputs.doubts.sample import Cells
+from overlift.inputs.doubts.values import sampled
+from overlift.questions import Option, Question
+from overlift.settings import Metric
+
+MOST_VALUES = 12
+TELLING_CODES = 3
+_UNWANTED = r"(is )?(bots?|crawler|internal|employee|staff|qa|test (user|account)|staging|invalid|duplicate|excluded)"
+_VOID = (
+    r"(fully )?(cancell?ed|refunded|failed|declined|void(ed)?|returned|rejected|reversed|charge ?back|unpaid|expired)"
+    r"|storniert|retourniert|annul[ée]e?|cancelad[oa]|reembolsad[oa]|rembours[ée]e?|キャンセル"
+)
+_DONE = r"conver\w+|purchased|bought|subscribed|upgraded|activated|paid|won|booked|renewed"
+_DONE += "|retained|clicked|opened|signed up"
+_UNDONE = r"churn\w*|cancel\w*|unsubscribed|bounced"
+_CURRENCY = re.compile(r"[A-Za-z]{3}|[$€£¥]")
+_CODE_FOR_NONE = re.compile(r"(-1|-9+|9{2,})(\.0+)?")
+
+
+def unwanted_rows(evidence: Evidence) -> Iterator[Question]:
+    """An export may flag its bots and staff, and leave it to the reader to drop them."""
+    for column in evidence.spare:
+        if marks := _unwanted(column):
+            options = [
+                Option("they are to be left out", ignore_rows={column.name: marks}),
+                Option("they count like any other", ignore_columns=[column.name]),
+            ]
+            yield Question(f"In some rows, {column.name} is {' or '.join(marks)}. Do those rows count?", options)
+
+
+def outcomes_in_words(evidence: Evidence) -> Iterator[Question]:
+    """The outcome may be a word such as `purchased`, or a date that only some units have."""
+    layout, settings = evidence.part.layout, evidence.settings
+    if settings.metrics or settings.only_metrics or not all(each.is_guess for each in layout.measures):
+        return
+    measured = [each.name or "" for each in layout.measures]
+    if "metric" in layout.columns or any(
+        names.has(name, rf"{_DONE}|{_UNDONE}|purchases?|orders?") for name in measured
+    ):
+        return
+    found = {each.name: list(_as_outcomes(evidence, each)) for each in evidence.spare}
+    if columns := [name for name, options in found.items() if options]:
+        options = [option for name in columns for option in found[name]][:MOST_VALUES]
+        dated = [
+            found[each.name][0].settings["metrics"] for each in evidence.spare if each.are_dates and found[each.name]
+        ]
+        if dated[1:]:
+            options.append(Option("each of those dates marks an outcome", metrics=dict(ChainMap(*dated))))
+        if "unit" in layout.columns:
+            labels = [each.name for each in evidence.spare if found[each.name] and not each.are_dates]
+            options += [Option(f"{name} names each row's event", columns={"metric": name}) for name in labels[:2]]
+        options.append(Option("none of these is an outcome", ignore_columns=columns))
+        yield Question(f"The column {columns[0]} holds no numbers. Does it give the outcome?", options)
+
+
+def voided_amounts(evidence: Evidence, metrics: dict[str, Metric]) -> Iterator[Question]:
+    """An order that was cancelled keeps its total."""
+    for column in (each for each in evidence.spare if len(each.counts) <= MOST_VALUES):
+        void = sorted(value for value in column.counts if re.fullmatch(_VOID, names.words(value)))
+        if 0 < len(void) < len(column.counts) and (amounts := _money(evidence, metrics, column, void)):
+            options = [
+                of_each("they are to be left out", metrics, amounts, unless={column.name: void}),
+                Option("they count like any other", ignore_columns=[column.name]),
+            ]
+            text = f"Some rows have {amounts[0]} although their {column.name} is {' or '.join(void)}."
+            yield Question(f"{text} Do those amounts count?", options)
+
+
+def mixed_currencies(evidence: Evidence, metrics: dict[str, Metric]) -> Iterator[Question]:
+    for column in evidence.spare:
+        if not (names.has(column.name, "currency|ccy|w[äa]hrung|devise|moneda|moeda|valuta|通貨") and column.counts):
+            continue
+        used = [value for value, _ in column.counts.most_common() if _money(evidence, metrics, column, [value])]
+        amounts = [name for name in _money(evidence, metrics, column, used) if not names.has(name, "usd|eur|gbp")]
+        if len({value.lower() for value in used}) > 1 and amounts and all(map(_CURRENCY.fullmatch, used)):
+            options = [
+                Option("they have all been converted to one currency", ignore_columns=[column.name]),
+                *(
+                    of_each(f"only those in {each} are to count", metrics, amounts, where={column.name: [each]})
+                    for each in used[:3]
+                ),
+            ]
+            text = f"{column.name} holds {', '.join(used[:6])}. Can the amounts in {amounts[0]} be added up?"
+            yield Question(f"{text} To count all of them, convert them to one currency first.", options)
+
+
+def codes_for_none(evidence: Evidence, metrics: dict[str, Metric]) -> Iterator[Question]:
+    """Surveys and logs write -1 or 999 where they have no value."""
+    for name, cells in sampled(evidence, metrics).items():
+        if cells.name in metrics[name].unless or not (code := _code_for_none(cells)):
+            continue
+        options = [
+            setting("it marks a missing value", metrics, name, unless={cells.name: [code]}, empty="skip"),
+            setting("it means 0", metrics, name, unless={cells.name: [code]}, empty="zero"),
+            setting("it is a real value", metrics, name, unless={cells.name: []}),
+        ]
+        yield Question(f"{cells.name} is {code} in some rows, and lies apart from its other values. Why?", options)
+
+
+def _unwanted(column: Cells) -> list[str]:
+    """The values that mark a minority of the rows as no real units."""
+    if len(column.counts) > MOST_VALUES:
+        return []
+    if column.are_flags:
+        is_inverse = bool(re.fullmatch(r"(is )?(valid|human|real user)", names.words(column.name)))
+        marks = column.flagged(not is_inverse) if is_inverse or names.marks_unwanted(column.name) else []
+    else:
+        is_kind = names.has(column.name, "type|kind|class|env|environment|status|flag|role")
+        marks = sorted(value for value in column.counts if is_kind and re.fullmatch(_UNWANTED, names.words(value)))
+    return marks if 2 * sum(column.counts[mark] for mark in marks) < len(column.values) else []
+
+
+def _as_outcomes(evidence: Evidence, column: Cells) -> Iterator[Option]:
+    """Where no column holds numbers, any that varies within the arms may be the outcome."""
+
+    def counting(meaning: str, name: str, **condition: dict[str, list[str]]) -> Iterator[Option]:
+        yield from each_way(meaning, name, metrics={name: {"column": "", "combine": "max", **condition}})
+
+    is_alone = not evidence.part.layout.measures
+    is_named = names.has(column.name, rf"{_DONE}|{_UNDONE}")
+    if column.are_dates:
+        if None in column.values and (is_named or is_alone):
+            name = re.sub(r" (at|on|date|time|timestamp|ts)$", "", names.words(column.name)).replace(" ", "_")
+            yield from counting(f"{column.name} marks the outcome", name, unless={column.name: [""]})
+    elif 0 < len(column.counts) <= MOST_VALUES and len(set(column.values)) > 1 and not column.are_numbers:
+        found = [value for value in column.counts if re.fullmatch(rf"{_DONE}|{_UNDONE}", names.words(value))]
+        is_status = names.has(column.name, "status|state|stage") and not names.has(column.name, "order|payment")
+        is_binary = len(set(column.values)) == 2 and not names.describes_units(column.name)
+        varies = len(set(zip(evidence.arms, column.values, strict=True))) > len(set(evidence.arms))
+        if varies and (
+            is_named
+            or names.has(column.name, "outcome|result")
+            or (found and is_status)
+            or (is_alone and (is_binary or found))
+        ):
+            for value in sorted(column.counts, key=lambda value: (value not in found, column.counts[value], value))[:6]:
+                name = column.name if is_named and is_binary else value
+                yield from counting(f"the outcome is that {column.name} is {value}", name, where={column.name: [value]})
+
+
+def _money(evidence: Evidence, metrics: dict[str, Metric], column: Cells, values: list[str]) -> list[str]:
+    """The amounts that are not 0 on some row with one of the values."""
+    return [
+        name
+        for name, cells in sampled(evidence, metrics).items()
+        if names.is_money(cells.name)
+        and any(
+            label in values and re.search("[1-9]", cell or "")
+            for label, cell in zip(column.values, cells.values, strict=True)
+        )
+    ]
+
+
+def _code_for_none(cells: Cells) -> str | None:
+    codes = [cell for cell, count in cells.counts.items() if count >= TELLING_CODES and _CODE_FOR_NONE.fullmatch(cell)]
+    if not (codes and cells.all_match(re.compile(r"-?\d+(\.\d+)?"))):
+        return None
+    for code in codes:
+        others = [float(cell) for cell in cells.counts if cell != code]
+        if others[2:] and min(others) >= 0 and not 0 < float(code) < 5 * max(others):
+            return code
+    return None

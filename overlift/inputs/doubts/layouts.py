@@ -1,0 +1,48 @@
+"""Is the table laid out in a way that no option can read? Then none may be offered."""
+
+from overlift.errors import Refusal
+from overlift.inputs.doubts import names
+from overlift.inputs.doubts.sample import Cells
+from overlift.inputs.table import Table
+
+_ROW_PER_ARM = "Give each arm a row of its own, with columns such as experiment, arm, users and conversions."
+
+
+def refuse_other_layouts(columns: list[Cells], table: Table) -> None:
+    """For a table in which some role has no column."""
+    if pair := _side_by_side(columns):
+        raise Refusal(f"{table.name} has its arms side by side, as in {' and '.join(pair)}. {_ROW_PER_ARM}")
+    if control := _transposed(columns):
+        raise Refusal(f"{table.name} has a column for each arm, such as {control}. {_ROW_PER_ARM}")
+    nested = [each.name for each in columns if any(cell.startswith(("{", "[{")) for cell in each.counts)]
+    if nested and (len(columns) - len(nested) < 3 or any(_holds_arms(each) for each in columns if each.name in nested)):
+        raise Refusal(
+            f"{table.name} has records inside its column {nested[0]}. Flatten them, so that each field is a column "
+            "and each row is one arm, unit or event."
+        )
+
+
+def _side_by_side(columns: list[Cells]) -> list[str]:
+    """As in `Control visitors` and `Variant visitors`. A lone `baseline_score` is from before the experiment."""
+    numbers = [each.name for each in columns if each.are_numbers and len(names.words(each.name).split()) > 1]
+    pairs = [
+        [control, other]
+        for control in filter(names.mentions_control, numbers)
+        for other in numbers
+        if not names.mentions_control(other)
+        and {word for word in names.words(control).split() if not names.mentions_control(word)}
+        < set(names.words(other).split())
+    ]
+    return next((pair for pair in pairs if not names.has(pair[0], "baseline") or names.is_english_arm(pair[1])), [])
+
+
+def _transposed(columns: list[Cells]) -> str | None:
+    """The control's name, if it heads a column of numbers, and the first column names metrics."""
+    numbers = [each.name for each in columns if each.are_numbers and not each.are_flags]
+    first = columns[0]
+    lists_metrics = len(first.counts) == len(first.values) and any(map(names.is_outcome_word, first.counts))
+    return next(iter(names.usual_controls(numbers)), None) if numbers[1:] and lists_metrics else None
+
+
+def _holds_arms(column: Cells) -> bool:
+    return any(names.has(cell, "variants?|variations?|arms?|control|treatment") for cell in list(column.counts)[:50])
