@@ -13,10 +13,12 @@ SQLFLUFF_JINJA_FILTERS = {"identifier": identifier, "literal": literal}
 
 names = ["arm", "date", "users", "orders"]
 layout = Layout("arm_totals", {"arm": 0, "time": 1}, [Measure("orders", {"units": 2, "conversions": 3})])
+layout.conditions = {"arm": 0}
+layout.ignore_rows = ignored = {"arm": ["qa", ""]}
 part = Part("0", Table("export.csv", names), Header("export.csv", names), layout)
 part.columns = columns = list_columns(part, {})
 parts, column, positions = [part], columns[0], [0, 1]
-metrics = {"orders": Metric()}
+metrics = {"orders": Metric(where=ignored, unless=ignored)}
 part.positions = needed = numbers = apart = outcomes = positions
 changes = Changes({("e", "B"): "b"}, [("e", None, "e 1"), ("e", 9, "e 2")])
 relations = {"summary_rows": {"units", "time"}, "typed_0": {"unit"}}
@@ -26,6 +28,6 @@ name, label, prefix, file, working_folder = "controls", "arm", "cells_", "export
 by, at, step, starts, by_file, by_day = None, 0, 2, [1, 9], True, True
 is_one = False
 rows = most_rows = slices = 2
-slice = 0
+slice = one = other = 0
 
 __all__ = ["limits"]
