@@ -20,3 +20,7 @@ class Changes:
     # An experiment, the day on which one of its runs starts (None for the first), and that run's name.
     runs: list[tuple[str, int | None, str]] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+
+    def run_of(self, experiment: str, day: float | None) -> str:
+        started = (run for name, start, run in self.runs if name == experiment and (start or -1e9) <= (day or 0))
+        return [experiment, *started][-1]

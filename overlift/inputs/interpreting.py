@@ -27,7 +27,8 @@ from overlift.inputs.doubts import (
 )
 from overlift.inputs.doubts.evidence import Evidence
 from overlift.inputs.inspection import settings_file
-from overlift.inputs.part import Part, has_several_tables
+from overlift.inputs.part import Part, has_several_tables, refuse_first_fault
+from overlift.inputs.readers import refusing
 from overlift.inputs.repeats import has_repeated_ids
 from overlift.inputs.roles import FURTHER_MOMENTS, is_exposure, is_outcome
 from overlift.inputs.source import Source
@@ -78,6 +79,8 @@ class Interpreter:
         is_one = is_unnamed and not by_file and not self.parts[0].dialect
         rows = self.run("evidence/arms", relations=relations, by_file=by_file, by_day=by_day, is_one=is_one)
         self.rows = list(map(arms.ArmRow._make, rows))
+        for part in self.parts if any(row.faults for row in self.rows) else []:
+            refuse_first_fault(self.run, part)
         ask(tables.tables_as_experiments(self.rows, self.parts))
         lineups = arms.gather(self.rows, self.changes)
         arms.leave_out_ignored(lineups, self.settings, self.changes, must_exist=not self.layout.is_aggregate)
@@ -136,7 +139,7 @@ class Interpreter:
         return repeats
 
     def doubt_sums(self, evidence: Evidence, repeats: values.Repeats, step: int) -> None:
-        evidence = evidence.by_unit if evidence.part.spare else evidence
+        evidence = evidence.by_unit if any(each.are_labels for each in evidence.spare) else evidence
         found, unit = self.source.unit_metrics, evidence.sample[self.layout.columns["unit"]]
         sums = overcounts.summed(found, repeats)
         overcounts.refuse_early_outcomes(evidence, unit)
@@ -225,7 +228,8 @@ def interpret(database: Database, parts: list[Part], evidence: Evidence, source:
     reader = Interpreter(partial(queries.run, database), parts, source)
     reader.hints = metrics.find_hints(evidence)
     if reader.layout.has_unit_rows:
-        reader.find_arms()
+        with refusing(parts[0].table.name):  # This is the first scan of all their cells.
+            reader.find_arms()
         reader.find_unit_metrics()
         database.execute(reader.unit_rows())
         rows, with_id = (sum(getattr(row, count) for row in reader.rows) for count in ("row_count", "with_id"))

@@ -1,6 +1,7 @@
 """From what the user named to typed tables, and from those to a Source."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from itertools import chain, count
@@ -66,7 +67,9 @@ def load(database: Database, sources: Sequence[Any], settings: Settings) -> Sour
         return _load_demo(database, settings)
     passed_over: PassedOver = {}
     files = _files([each for each in sources if is_path(each)], passed_over)
-    digests = _digests(files)
+    hashing = ThreadPoolExecutor(1)
+    digests = hashing.submit(_digests, files)  # It takes about as long as checking the cells, so it runs meanwhile.
+    hashing.shutdown(wait=False)
     attempts = count()
 
     def read(settings: Settings) -> Source:
@@ -80,7 +83,7 @@ def load(database: Database, sources: Sequence[Any], settings: Settings) -> Sour
         for table in chain(tables, (table for table, _ in framed)):
             reader.add(table)
         reader.check_named_columns()
-        hashed = digests | {table.name: digest for table, digest in framed}
+        hashed = digests.result() | {table.name: digest for table, digest in framed}
         _check_copies(reader.parts[0], files, hashed)
         inputs = [(Path(name).name, digest) for name, digest in hashed.items()]
         source = Source(reader.name, settings, reader.parts[0].layout.shape, inputs, passed_over=passed_over)

@@ -130,11 +130,10 @@ def read_cells(database: Database, part: Part) -> None:
         raise header.refusal("has no column that can be read")
     if table.stream:
         database.connection.register("stream", database.connection.from_arrow(table.stream.__arrow_c_stream__()))
-        queries.run(database, "cells", part=part)
+        queries.run(database, "cells", part=part, needed=sorted(needed - header.derived.keys()) or others)
     if table.refusal:
         raise table.refusal
-    filled = sorted(needed - header.derived.keys()) or others
-    make_view = partial(queries.run, database, "raw", part=part, needed=filled, working_folder=f"{Path.cwd()}/")
+    make_view = partial(queries.run, database, "raw", part=part, working_folder=f"{Path.cwd()}/")
     if part.layout.ignore_rows:
         make_view(ignored={})
         ((part.ignored_rows,),) = queries.run(database, "ignored_rows", part=part)
@@ -152,7 +151,12 @@ def type_cells(database: Database, part: Part, settings: Settings) -> None:
     _settle_spellings(database, part, settings)
     part.date_format = settings.date_format
     queries.run(database, "typed", part=part)
-    for file, row, column, value, rule in queries.run(database, "first_fault", part=part):
+    if not part.layout.has_unit_rows:  # Unit rows are many, so their faults are counted in the scan for their arms.
+        refuse_first_fault(partial(queries.run, database), part)
+
+
+def refuse_first_fault(run: queries.Run, part: Part) -> None:
+    for file, row, column, value, rule in run("first_fault", part=part):
         shown = repr(value[:80].strip()) if value and value.strip() else "an empty cell"
         advice = " If the row is a note or a total, delete it." * rule.startswith(("is not a number", "is not a date"))
         raise Refusal(f"{file}, row {row}, column {column}: {shown} {rule}.{advice}")

@@ -18,25 +18,7 @@ with placed as (
         hive_partitioning = {{ table.is_partitioned | literal }}, hive_types_autocast = false
     )
 {% else %}
-    select
-        *,
-        {{ table.name | literal }} as file,
-        rowid + {{ table.first_row }} as row
-    from cells_{{ part.name }}
-    -- Spreadsheets leave rows of bare separators.
-    where (
-{% for at in needed %}
-        trim(cast(c{{ at }} as varchar)) != '' {{ 'or' if not loop.last }}
-{% endfor %}
-    )
-{% if needed[1:] %}
-    -- Exports that are pasted one below another bring their headers.
-    and (
-{% for at in needed[-2:] %}
-        cast(c{{ at }} as varchar) is distinct from {{ table.header[at] | literal }} {{ 'or' if not loop.last }}
-{% endfor %}
-    )
-{% endif %}
+    select *, {{ table.name | literal }} as file from cells_{{ part.name }}
 {% endif %}
 )
 

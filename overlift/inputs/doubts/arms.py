@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from overlift.errors import Refusal
@@ -31,14 +31,15 @@ class ArmRow(NamedTuple):
     with_id: int
     mark: int | None
     planned: int
+    faults: int
 
 
-@dataclass
+@dataclass(slots=True)
 class Arm:
     row_count: int = 0
     units: float = 0
     most_units: int = 0
-    marks: set[int] = field(default_factory=set)  # The values of is_control.
+    marks: frozenset[int] = frozenset()  # The values of is_control.
     is_planned: bool = False
 
 
@@ -51,13 +52,13 @@ def gather(rows: list[ArmRow], changes: Changes) -> Lineups:
     lineups: Lineups = defaultdict(lambda: defaultdict(Arm))
     for row in rows:
         if row.arm and (name := changes.arms.get((row.experiment, row.arm), row.arm)):
-            runs = [run for old, day, run in changes.runs if old == row.experiment and (day or -1e9) <= (row.day or 0)]
-            arm = lineups[runs[-1] if runs else row.experiment][name]
+            arm = lineups[changes.run_of(row.experiment, row.day) if changes.runs else row.experiment][name]
             arm.row_count += int(row.row_count)
             arm.units += float(row.units)
             arm.most_units = max(arm.most_units, row.most_units)
-            arm.marks |= {row.mark} if row.mark is not None else set()
             arm.is_planned |= row.planned > 0
+            if row.mark is not None:
+                arm.marks |= {row.mark}
     return lineups
 
 
@@ -98,7 +99,7 @@ def leave_out_totals(lineups: Lineups, run: queries.Run, settings: Settings, cha
     found = run("evidence/sums", label="arm", left_out=left_out) if halves else []
     sums = {(experiment, name) for experiment, name, is_sum, _, total in found if is_sum and total}
     hits = Counter(name for _, name in sums)
-    tries = Counter(name for arms in lineups.values() if len(arms) > 2 for name in arms)
+    tries = Counter(name for arms in lineups.values() if sums and len(arms) > 2 for name in arms)
     for experiment, name in named + [each for each in halves if each in sums and 2 * hits[each[1]] > tries[each[1]]]:
         if _may_go(name, lineups[experiment], settings):
             _leave_out(

@@ -18,13 +18,15 @@ MOST_OPTIONS = 12
 
 def flags_of_the_control(evidence: Evidence) -> Iterator[Question]:
     """Where the arm's column is named like `is_holdout`, true marks the control."""
-    arm, settings = evidence.sample[evidence.part.layout.columns["arm"]], evidence.settings
-    if settings.controls or settings.no_control or len(arm.counts) != 2 or not arm.are_flags:
+    at, settings = evidence.part.layout.columns["arm"], evidence.settings
+    name = evidence.part.header.names[at]
+    is_named = names.mentions_control(name) or names.has(name, "hold ?(out|back)|held out|suppressed|placebo")
+    if not is_named or settings.controls or settings.no_control:
         return
-    if names.mentions_control(arm.name) or names.has(arm.name, "hold ?(out|back)|held out|suppressed|placebo"):
-        marks = arm.flagged(True) + (arm.flagged(False) if names.has(arm.name, r"test|treat\w*|vs|or") else [])
+    if (arm := evidence.sample[at]).are_flags and (marks := arm.flagged(True)):
+        marks += arm.flagged(False) if names.has(name, r"test|treat\w*|vs|or") else []
         options = [Option(f"{mark} is the control", control=[mark]) for mark in marks]
-        yield from [Question(f"Which value of {arm.name} marks the control?", options)] if options else []
+        yield Question(f"Which value of {name} marks the control?", options)
 
 
 def find_controls(lineups: Lineups, settings: Settings) -> dict[str, list[str]]:

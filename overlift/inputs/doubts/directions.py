@@ -35,7 +35,7 @@ def stated(evidence: Evidence) -> dict[str, str | None]:
 
 def ignored_goals(evidence: Evidence) -> Iterator[Question]:
     """In a log of tests, `conversions` may count cancellations in one test and orders in the next."""
-    if not evidence.is_open("metric") or evidence.part.layout.measures[1:]:
+    if not (evidence.is_open("metric") and evidence.part.spare) or evidence.part.layout.measures[1:]:
         return
     goals = [each for each in evidence.spare if re.fullmatch(_GOALS, names.words(each.name)) and not each.are_numbers]
     is_mixed = None in stated(evidence).values()

@@ -13,6 +13,7 @@ from overlift.settings import Settings
 
 # An arm's share must differ by this much between two values of a column before they look like two experiments.
 TELLING_GAP = 0.25
+COUNTED_ROWS = 100_000
 
 Spread = list[Counter[str]]
 """The units of each arm, for each value of a column."""
@@ -71,9 +72,11 @@ class Evidence:
         return tally((*row, 1) for row in zip(self.experiments, column.values, self.arms, strict=True))
 
     def spread(self, column: Cells) -> Spread:
-        """From the whole table. Of a column with very many values, a fiftieth of them are enough."""
-        step = 50 if len(column.counts) > 0.9 * len(column.values) and self.rows > 100_000 else 1
-        return tally(self.run("evidence/spread", part=self.part, at=column.position, step=step))
+        """From the whole table. In a large one, some of the units are enough, or some of very many values."""
+        unit, has_many = self.part.layout.columns.get("unit"), len(column.counts) > 0.9 * len(column.values)
+        by = column.position if has_many or unit is None else unit
+        step = max(1, self.rows // COUNTED_ROWS) if has_many or unit is not None else 1
+        return tally(self.run("evidence/spread", part=self.part, at=column.position, by=by, step=step))
 
     @cached_property
     def rows(self) -> int:

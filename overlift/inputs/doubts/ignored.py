@@ -201,7 +201,7 @@ def _sign_of_experiments(evidence: Evidence, column: Cells) -> str | None:
 
 def reassigned_units(evidence: Evidence) -> Iterator[Question]:
     """Units that are in several arms, but in only one for each value of a column, were in several experiments."""
-    if not evidence.is_open("experiment") or not evidence.part.spare:
+    if not evidence.is_open("experiment") or not any(each.are_labels for each in evidence.spare):
         return
     roles = evidence.part.layout.columns
     sample = evidence.by_unit.sample

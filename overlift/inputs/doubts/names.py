@@ -137,12 +137,14 @@ _WELCOME = (
 _UNIT = r"( (ms|millis\w*|s|secs?|seconds|minutes|days|p \d+|avg|mean|\d+))*"
 
 
+def _is_plain(metric: str) -> bool:
+    """A usual goal, or a bare label such as `m`, `y2` or `low`. These spare compiling the long patterns."""
+    return bool(re.fullmatch(rf"(?:{_GOOD}|orders|sessions|metric|[a-z]|low|high)?[ \d]*", words(metric)))
+
+
 def is_known(metric: str) -> bool:
-    """Whether the name says what kind of thing it is. A bare label, such as `m`, `y2` or `low`, hides nothing."""
-    # The short list comes first, because compiling the long ones takes a tenth of a small build.
-    return any(has(metric, each) for each in (_GOOD, _BAD, _WELCOME)) or bool(
-        re.fullmatch(r"([a-z]|low|high)?[ \d]*", words(metric))
-    )
+    """Whether the name says what kind of thing it is, or at least hides nothing."""
+    return _is_plain(metric) or has(metric, _WELCOME) or has(metric, _BAD)
 
 
 def is_english_arm(column: str) -> bool:
@@ -195,6 +197,8 @@ def counts_units(column: str) -> bool:
 
 def direction(metric: str, needs_proof: bool = False) -> str | None:
     """Which way is good. None where the name points both ways, or is unknown and can't be taken on trust."""
+    if _is_plain(metric):
+        return "higher"
     if words(metric) == "no":
         return "lower"
     if not (bad := re.search(rf"\b(?:{_BAD})\b", words(metric))):
@@ -213,7 +217,8 @@ def direction(metric: str, needs_proof: bool = False) -> str | None:
     if has(rest, _UNDOES):
         return "higher"
     # An error in a purchase is bad, but a purchase from the error page is not.
-    is_last = re.search(rf"\b(?:{_BAD})( (rate|count|ms|p \d+))?$", words(metric))
+    *_, last = re.finditer(rf"\b(?:{_BAD})\b", words(metric))
+    is_last = re.fullmatch(r"( (rate|count|ms|p \d+))?", words(metric)[last.end() :])
     return None if has(rest, _GOOD) and not is_last else "lower"
 
 

@@ -10,6 +10,7 @@ from overlift.inputs.part import Part
 
 ROWS = 2000
 BLOCKS = 4
+SEARCHED_ROWS = 500_000
 _EMPTY = set(queries.listed("empties", "cells/values")) - {"none"}  # That could name an arm.
 _WHOLE = re.compile(r"(\d+)(\.0)?|([1-9]\d{0,2}([\s,.'\u2019]\d{3})+)")
 _SIGN = rf"([^\w\s]{{0,2}}|{queries.listed('currency', 'cells/values')})"
@@ -68,10 +69,15 @@ Sample = dict[int, Cells]
 
 
 def take(run: queries.Run, part: Part, by: int | None = None) -> Sample:
-    """All of a small table. Of a large one, a few blocks of rows, or all the rows of some values of `by`."""
+    """All of a small table. Of a large one, a few blocks of rows, or some values of `by` in much larger blocks."""
     ((rows, last_row),) = run("evidence/size", part=part)
-    starts = [1 + block * last_row // BLOCKS for block in range(BLOCKS)] if rows > 2 * ROWS else []
-    found = run("evidence/sample", part=part, by=by, step=max(1, rows // ROWS), starts=starts, rows=ROWS // BLOCKS)
+    searched = ROWS if by is None else SEARCHED_ROWS
+    starts = [1 + block * last_row // BLOCKS for block in range(BLOCKS)] if rows > 2 * searched else []
+    step = max(1, (searched if starts else rows) // ROWS)
+    most_rows = ROWS // BLOCKS if starts and by is None else 10 * ROWS
+    found = run(
+        "evidence/sample", part=part, by=by, step=step, starts=starts, rows=searched // BLOCKS, most_rows=most_rows
+    )
     return as_sample(part, part.positions, found)
 
 

@@ -51,7 +51,7 @@ def count_repeats(run: queries.Run, metrics: dict[str, Metric], step: int) -> Re
     summed = {number: name for number, (name, metric) in enumerate(metrics.items()) if is_summed(name, metric)}
     found: Repeats = {}
     # The first rows nearly always show a unit whose rows differ, which spares a look at the rest.
-    for rows, every in ((HEAD_ROWS, 1), (None, step)):
+    for rows, every in dict.fromkeys([(HEAD_ROWS, 1), (HEAD_ROWS * step, step), (None, step)]):
         if summed:
             (counts,) = run("evidence/repeated_values", numbers=list(summed), rows=rows, step=every)
             found |= zip(summed.values(), zip(counts[::2], counts[1::2], strict=True), strict=True)

@@ -15,7 +15,8 @@ select
     {{ 'coalesce(max(units), 0)' if 'units' in roles else 0 }} as most_units,
     {{ 'count(unit)' if 'unit' in roles else 0 }} as with_id,
     {{ 'max(cast(is_control as integer))' if 'is_control' in roles else 'cast(null as integer)' }} as mark,
-    {{ 'count(planned_share)' if 'planned_share' in roles else 0 }} as planned
+    {{ 'count(planned_share)' if 'planned_share' in roles else 0 }} as planned,
+    {{ 0 if relation == 'summary_rows' else 'count(fault)' }} as faults
 from {{ relation }}
 group by {{ keys | join(', ') }}
 {{ 'union all' if not loop.last }}

@@ -1,19 +1,15 @@
 -- What do some of a table's rows hold, as text?
--- One row per sampled row: those of one in `step` values of the column `by`, or a block of `rows` at each start.
-{% for start in (starts if by is none else []) or [none] %}
+-- One row per sampled row: a block of `rows` at each start or, with `by`, one in `step` of that column's values there.
+{% for start in starts or [none] %}
 (
     select
 {% for at in part.positions %}
         left(trim(cast(c{{ at }} as varchar)), 200),
 {% endfor %}
     from raw_{{ part.name }}
-{% if start %}
-    where row >= {{ start }} and row < {{ start + rows }} {{ 'limit %d' % rows }}
-{% elif by is not none %}
-    where hash(c{{ by }}) % {{ step }} = 0
-    order by file, row
-    limit {{ 40 * rows }}
-{% endif %}
+    where {{ 'row >= %d and row < %d' % (start, start + rows) if start else 'true' }}
+    {{ 'and hash(c%d) %% %d = 0' % (by, step) if by is not none }}
+    limit {{ most_rows }}
 )
 {{ 'union all' if not loop.last }}
 {% endfor %}
