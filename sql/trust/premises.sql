@@ -10,12 +10,9 @@ with sentences as (
     anti join (from {{ ref('split_changes') }} where is_ramp) using (experiment)
     where phase = 0 and basis = 'simple'
     union all
-    select
-        experiment,
-        format('Tests count the {:,} clusters that were randomised, not their units.', sum(clusters)) as words
-    from {{ ref('cluster_designs') }}
+    select experiment, format('Tests count the {:,} clusters that were randomised, not their units.', clusters) as words
+    from {{ ref('experiment_clusters') }}
     where clustered_units is not null
-    group by experiment
 )
 
 select experiment, string_agg(words, ' ' order by words) as premises

@@ -19,11 +19,6 @@ with best as (
     where is_best and has_lift
 ),
 
-cluster_sizes as (
-    select experiment, sum(clustered_units) / sum(clusters) as cluster_size from {{ ref('cluster_designs') }}
-    group by experiment
-),
-
 shipped as (
     select * from best
     where {{ effects.is_significant() }}
@@ -34,9 +29,9 @@ select
     shipped.lift as claimed_lift,
     posteriors.lift as honest_lift,
     posteriors.variance as honest_variance,
-    abs(shipped.baseline) * total_units * coalesce(cluster_size, 1) as exposure,
+    abs(shipped.baseline) * total_units * coalesce(clustered_units / clusters, 1) as exposure,
     prob_better, prob_worse
 from shipped
 inner join {{ ref('arm_posteriors') }} as posteriors using (lineup, position)
-left join cluster_sizes using (experiment)
+left join {{ ref('experiment_clusters') }} using (experiment)
 order by experiment, metric

@@ -9,30 +9,15 @@ with kept as (
     group by experiment
 ),
 
-clustered as (
-    select experiment, sum(clustered_units) as clustered_units from {{ ref('cluster_designs') }}
-    group by experiment
-),
-
 left_out as (
     select experiment, cast(units as bigint) as mixed_units from {{ ref('uncounted_units') }}
     where reason = 'unit in several arms'
-),
-
-counted as (
-    select
-        experiment,
-        coalesce(mixed_units, 0) as mixed,
-        mixed / nullif(mixed + coalesce(clustered_units, kept_units, 0), 0) as share
-    from {{ ref('experiments') }}
-    left join kept using (experiment)
-    left join clustered using (experiment)
-    left join left_out using (experiment)
-    where (select has_unit_ids from {{ ref('input_traits') }})
 )
 
 select
     experiment,
+    coalesce(mixed_units, 0) as mixed,
+    mixed / nullif(mixed + coalesce(clustered_units, kept_units, 0), 0) as share,
     case when mixed = 0 then 'pass' when share < 0.01 then 'warn' else 'fail' end as verdict,
     if(
         mixed = 0,
@@ -40,4 +25,8 @@ select
         format('Units in several arms, and so left out: {:,} ({:.2f}%). ', mixed, 100 * share)
         || 'Assignment is probably not sticky, or ids change at login: assign by a hash of a stable id.'
     ) as detail
-from counted
+from {{ ref('experiments') }}
+left join kept using (experiment)
+left join {{ ref('experiment_clusters') }} using (experiment)
+left join left_out using (experiment)
+where (select has_unit_ids from {{ ref('input_traits') }})

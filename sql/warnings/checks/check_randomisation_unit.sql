@@ -4,28 +4,18 @@
 -- @kind scratch
 --
 -- not_applicable: It needs unit rows with a cluster column.
-with designs as (
-    select
-        experiment,
-        bool_or(is_clustered) as is_clustered,
-        sum(clusters) as clusters,
-        sum(clustered_units) as units
-    from {{ ref('cluster_designs') }}
-    group by experiment
-)
-
 select
     experiment,
     null as metric,
-    if(is_clustered and units is null, 'warn', 'pass') as verdict,
+    if(is_clustered and clustered_units is null, 'warn', 'pass') as verdict,
     case
         when not is_clustered then 'Clusters span the arms as they would if single units were randomised.'
         when verdict = 'pass'
             then
-                format('Its {:,} units were randomised in {:,} clusters, ', units, clusters)
+                format('Its {:,} units were randomised in {:,} clusters, ', clustered_units, clusters)
                 || 'so tests and intervals count clusters.'
         else
             format('Units were randomised in {:,} clusters, but this aggregate counts them singly. ', clusters)
             || 'Its intervals are too narrow: aggregate the rows again.'
     end as detail
-from designs
+from {{ ref('experiment_clusters') }}
