@@ -10,12 +10,10 @@
 {% set all_checks = models_in('trust/assignment', 'warnings/checks') %}
 -- A check selects experiment, verdict and detail, and metric and p_value if it has them. Where it gives an experiment
 -- no row, the detail is the line `not_applicable` of its header.
-with listed as (
+with listed (check_name, lack) as (
+    values
 {% for check in all_checks %}
-    select
-        {{ check.name.removeprefix('check_') | literal }} as check_name,
-        {{ check.notes.get('not_applicable') | literal }} as lack
-    {{ 'union all' if not loop.last }}
+    ({{ check.name.removeprefix('check_') | literal }}, {{ check.notes.get('not_applicable') | literal }}),
 {% endfor %}
 ),
 

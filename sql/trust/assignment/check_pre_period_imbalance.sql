@@ -17,13 +17,11 @@ with before as (
 {{ checks.discoveries('spreads', 'metric') }}
 
 select
-    *,
-    case when not is_discovery then 'pass' when p_value < assignment_level() then 'fail' else 'warn' end as verdict,
+    * replace (if(is_discovery and p_value < assignment_level(), 'fail', verdict) as verdict),
     format('Before the test, the arms'' means of {} ran from {:.4g} to {:.4g}', metric, lowest_mean, highest_mean)
-    || if(
+    || advice(
         is_discovery,
-        '. Buckets were probably reused from an earlier test, or the values were taken after assignment: '
-        || 'rerun with a new salt.',
-        ', which chance can explain.'
+        'Buckets were probably reused from an earlier test, or the values were taken after assignment: '
+        || 'rerun with a new salt.'
     ) as detail
 from discoveries

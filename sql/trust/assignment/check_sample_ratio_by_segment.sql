@@ -13,35 +13,30 @@ with segmented as (
 
 {{ checks.uneven_splits('segmented', 'segment', 'phase') }},
 
-segments as (
-    select experiment, segment, sum(units) as segment_units from segmented
+-- Every arm has a row in every segment, even one where it has no units.
+cells as (
+    select experiment, segment, arms.arm, sum(if(arms.arm = segmented.arm, units, 0)) as cell
+    from segmented
+    inner join (select distinct experiment, arm from segmented) as arms using (experiment)
     where units > 0 and experiment in (select experiment from uneven_splits where p_value < assignment_level())
     group by all
 ),
 
-arm_sizes as (
-    select experiment, arm, sum(units) as arm_units from segmented group by all
-),
-
-cell_sizes as (
-    select experiment, segment, arm, sum(units) as units from segmented group by all
-),
-
 gaps as (
     select
-        experiment, segment, arm,
-        coalesce(units, 0) / segment_units as share,
-        (arm_units - coalesce(units, 0))
-        / (sum(arm_units) over (partition by experiment, segment) - segment_units) as elsewhere,
-        (share - elsewhere) * sqrt(segment_units) as shortfall
-    from segments
-    inner join arm_sizes using (experiment)
-    left join cell_sizes using (experiment, segment, arm)
+        *,
+        sum(cell) over (partition by experiment, segment) as segment_units,
+        cell / segment_units as share,
+        (sum(cell) over (partition by experiment, arm) - cell)
+        / (sum(cell) over (partition by experiment) - segment_units) as elsewhere
+    from cells
 ),
 
 worst as (
     select * from gaps
-    qualify row_number() over (partition by experiment order by shortfall, segment, arm) = 1
+    qualify row_number() over (
+        partition by experiment order by (share - elsewhere) * sqrt(segment_units), segment, arm
+    ) = 1
 )
 
 select

@@ -8,12 +8,9 @@ with {{ checks.discoveries(ref('alike_arms'), 'metric, first_arm') }}
 
 select
     *,
-    if(is_discovery, 'warn', 'pass') as verdict,
     format('{} arms that should be alike have {} from {:.4g} to {:.4g}', freedom + 1, metric, lowest_mean, highest_mean)
-    || if(
+    || advice(
         is_discovery,
-        '. They differ in something unrecorded, or units are not independent: '
-        || 'find out which before trusting small lifts.',
-        ', which chance can explain.'
+        'They differ in something unrecorded, or units are not independent: find out which before trusting small lifts.'
     ) as detail
 from discoveries

@@ -14,10 +14,7 @@ with moves as (
 
 select
     *,
-    if(is_discovery, 'warn', 'pass') as verdict,
-    format('Arm {} moves {} by {}', arm, metric, effect) || if(
-        is_discovery,
-        '. The arms are probably logged differently: mend that before reading the other metrics.',
-        ', which chance can explain.'
-    ) as detail
+    format('Arm {} moves {} by {}', arm, metric, effect)
+    || advice(is_discovery, 'The arms are probably logged differently: mend that before reading the other metrics.')
+        as detail
 from discoveries

@@ -45,13 +45,10 @@ emptiest as (
 
 select
     *,
-    if(is_discovery, 'warn', 'pass') as verdict,
     format('{} is empty for {:.1f}% of arm {}, ', metric, 100 * highest_mean, arm)
     || format('and for {:.1f}% of another', 100 * lowest_mean)
-    || if(
-        is_discovery,
-        '. If those values were lost, the lift is biased: mend the logging or the join before using it.',
-        ', which chance can explain.'
+    || advice(
+        is_discovery, 'If those values were lost, the lift is biased: mend the logging or the join before using it.'
     ) as detail
 from discoveries
 inner join emptiest using (experiment, metric)

@@ -28,7 +28,7 @@ select
         case
             when is_discovery and is_fading then 'It looks like novelty wearing off: run longer, and expect less.'
             when is_discovery then 'It looks like primacy, as users adjust: run longer before deciding.'
-            when verdict = 'pass' then 'Chance can explain the gap.'
+            when {{ (not is_cumulative) | literal }} then 'Chance can explain the gap.'
         end,
         {{ ('Cumulative means show a trend, but allow no test of it.' if is_cumulative else none) | literal }}
     ) as detail

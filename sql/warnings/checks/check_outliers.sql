@@ -16,13 +16,11 @@ with compared as (
         effect_words(own.capped_mean, base.capped_mean, has_lift) as capped_effect,
         pow(own.capped_mean - base.capped_mean, 2) as squared_gap,
         chi_square_tail(safe_divide(squared_gap, own.capped_noise + base.capped_noise), 1) as capped_p
-    from {{ ref('capped_arms') }} as own
-    inner join (from {{ ref('capped_arms') }} semi join {{ ref('reference_arms') }} using (experiment, arm)) as base
-        using (experiment, metric)
+    from {{ contrasts.pairs(ref('capped_arms')) }}
     inner join (select experiment, metric, min(units) as fewest_units from {{ ref('arm_totals') }} group by all)
         using (experiment, metric)
     anti join {{ ref('clustered_experiments') }} using (experiment)
-    where own.arm != base.arm and fewest_units >= 30 and errors is not null
+    where fewest_units >= 30 and errors is not null
 )
 
 select

@@ -17,7 +17,6 @@ with segmented as (
 
 select
     *,
-    if(is_discovery, 'warn', 'pass') as verdict,
     format(
         'Of {} segments, arm {} moves {} by {} in {} and by {} in {}. ',
         levels, arm, metric, best_effect, best_level, worst_effect, worst_level

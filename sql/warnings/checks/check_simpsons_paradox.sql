@@ -21,17 +21,13 @@ gaps as (
         effect_words(own.estimate, base.estimate, abs(base.estimate) > 3 * sqrt(base.noise)) as words,
         -- The two estimates share their units, so this overstates the noise of their gap.
         chi_square_tail(safe_divide(pow(effect - pooled_effect, 2), own.noise + base.noise), 1) as p_value
-    from stratified as own
-    inner join (from stratified semi join {{ ref('reference_arms') }} using (experiment, arm)) as base
-        using (experiment, metric)
-    where own.arm != base.arm
+    from {{ contrasts.pairs('stratified') }}
 ),
 
 {{ checks.discoveries('gaps') }}
 
 select
-    experiment, metric, p_value,
-    if(is_discovery, 'warn', 'pass') as verdict,
+    experiment, metric, p_value, verdict,
     format('Within periods, arm {} moves {} by {}, which is the effect shown. ', arm, metric, words) || case
         when not is_discovery then 'Pooling the periods would give much the same.'
         when effect * pooled_effect < 0

@@ -28,10 +28,6 @@ triggered as (
 
 select
     *,
-    if(is_discovery, 'warn', 'pass') as verdict,
-    format('From {:.1f}% to {:.1f}% of an arm triggered {}', 100 * lowest_mean, 100 * highest_mean, metric) || if(
-        is_discovery,
-        '. The treatment probably affects the trigger: analyse all assigned units instead.',
-        ', which chance can explain.'
-    ) as detail
+    format('From {:.1f}% to {:.1f}% of an arm triggered {}', 100 * lowest_mean, 100 * highest_mean, metric)
+    || advice(is_discovery, 'The treatment probably affects the trigger: analyse all assigned units instead.') as detail
 from discoveries

@@ -16,8 +16,7 @@ surprises as (
 {{ checks.discoveries('surprises') }}
 
 select
-    experiment, metric, p_value,
-    if(is_discovery, 'warn', 'pass') as verdict,
+    experiment, metric, p_value, verdict,
     if(
         is_discovery,
         format(

@@ -4,19 +4,10 @@
 -- @kind scratch
 --
 -- not_applicable: It needs unit rows.
-with counted as (
-    select
-        experiment,
-        cast(coalesce(sum(units) filter (where reason = 'no arm'), 0) as bigint) as armless,
-        cast(coalesce(sum(row_count) filter (where reason = 'no unit id'), 0) as bigint) as nameless
-    from {{ ref('experiments') }}
-    left join {{ ref('uncounted_units') }} using (experiment)
-    where (select is_from_units from {{ ref('input_traits') }})
-    group by experiment
-)
-
 select
     experiment,
+    cast(coalesce(sum(units) filter (where reason = 'no arm'), 0) as bigint) as armless,
+    cast(coalesce(sum(row_count) filter (where reason = 'no unit id'), 0) as bigint) as nameless,
     if(armless + nameless > 0, 'warn', 'pass') as verdict,
     if(
         verdict = 'warn',
@@ -24,4 +15,7 @@ select
         || 'Exposures were probably not logged, or a join failed: check that every arm is hit alike.',
         'Every unit has an arm.'
     ) as detail
-from counted
+from {{ ref('experiments') }}
+left join {{ ref('uncounted_units') }} using (experiment)
+where (select is_from_units from {{ ref('input_traits') }})
+group by experiment

@@ -9,10 +9,9 @@ select
     if(is_discovery, 'warn', 'pass') as verdict,
     'Among units that never triggered, '
     || format('the arms'' means of {} run from {:.4g} to {:.4g}', metric, lowest_mean, highest_mean)
-    || if(
+    || advice(
         is_discovery,
-        '. The trigger probably misses some of the effect, so no lift over all traffic is given: '
-        || 'analyse all assigned units.',
-        ', which chance can explain.'
+        'The trigger probably misses some of the effect, so no lift over all traffic is given: '
+        || 'analyse all assigned units.'
     ) as detail
 from {{ ref('untriggered_gaps') }}

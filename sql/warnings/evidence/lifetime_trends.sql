@@ -45,10 +45,8 @@ contrasts as (
         own.direction * if(has_lift, ratio_gap, difference_gap) > 0 as is_fading,
         effect_words(own.early_mean, base.early_mean, has_lift) as early_effect,
         effect_words(own.late_mean, base.late_mean, has_lift) as late_effect
-    from means as own
-    inner join (from means semi join {{ ref('reference_arms') }} using (experiment, arm)) as base
-        using (experiment, metric)
-    where own.arm != base.arm and base.early_noise > 0 and base.late_noise > 0
+    from {{ contrasts.pairs('means') }}
+    where base.early_noise > 0 and base.late_noise > 0
 )
 
 select

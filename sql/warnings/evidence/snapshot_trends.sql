@@ -9,7 +9,7 @@
 with snapshots as (
     select
         experiment, metric, arm, time, day,
-        safe_divide(pooled_mean(units, mean), coalesce(pooled_mean(units, denominator_mean), 1)) as level,
+        level_of(pooled_mean(units, mean), pooled_mean(units, denominator_mean)) as level,
         pooled_covariance(units, mean, mean, variance) / sum(units)
         / nullif(pow(coalesce(pooled_mean(units, denominator_mean), 1), 2), 0) as noise
     from {{ ref('observations') }}
@@ -25,10 +25,7 @@ looks as (
         own.level as arm_mean, base.level as baseline, own.noise as arm_noise, base.noise as baseline_noise,
         (min(day) over by_arm + max(day) over by_arm) / 2 as middle_day,
         max(day) over by_arm as last_day
-    from snapshots as own
-    inner join (from snapshots semi join {{ ref('reference_arms') }} using (experiment, arm)) as base
-        using (experiment, metric, time, day)
-    where own.arm != base.arm
+    from {{ contrasts.pairs('snapshots', 'experiment, metric, time, day') }}
     window by_arm as (partition by experiment, metric, own.arm)
 ),
 
@@ -37,13 +34,10 @@ kept as (
     qualify day in (last_day, max(day) filter (where day <= middle_day) over (partition by experiment, metric, arm))
 ),
 
-ends as (
-    select *, bool_and(is_clear) over (partition by experiment, metric, arm) as has_lift from kept
-),
-
 moves as (
     select
         *,
+        bool_and(is_clear) over (partition by experiment, metric, arm) as has_lift,
         (arm_mean - baseline) / if(has_lift, abs(baseline), 1) as effect,
         if(
             has_lift,
@@ -51,7 +45,7 @@ moves as (
             arm_noise + baseline_noise
         ) as noise,
         format('{} at {}', effect_words(arm_mean, baseline, has_lift), time_words(time)) as words
-    from ends
+    from kept
 )
 
 select
