@@ -69,3 +69,10 @@ create macro lift_interval(posterior) as list_transform(
         )
     )
 )[1];
+
+-- The low end of a promise, or NULL where it has no bound: lift_interval stops at sinh(8), which is just over 1,490.
+-- A rate can't fall by more than all of it.
+create macro bounded_low(lift, is_rate) as case when is_rate and lift < -1 then -1 when lift > -1490 then lift end;
+
+-- The high end of a promise, or NULL where it has no bound, as for bounded_low.
+create macro bounded_high(lift) as case when lift < 1490 then lift end;

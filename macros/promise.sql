@@ -246,12 +246,8 @@ select
     * (y - observed_baseline) / nullif(abs(observed_baseline), 0) as observed_lift,
     direction * estimate * size as estimate,
     way * lift as promised_lift,
-    -- lift_interval searches as far as sinh(8), so an end out there has no bound.
-    case
-        when variances[1] is null and list_min(signed_ends) < -1 then -1
-        when list_min(signed_ends) > -1490 then list_min(signed_ends)
-    end as promised_low,
-    case when list_max(signed_ends) < 1490 then list_max(signed_ends) end as promised_high,
+    bounded_low(list_min(signed_ends), variances[1] is null) as promised_low,
+    bounded_high(list_max(signed_ends)) as promised_high,
     prob_better
 from intervals
 order by arm;

@@ -7,7 +7,7 @@ from overlift.stats.lineups import Block, Floats, Prior
 from overlift.stats.mixtures import Parts, posterior_parts
 
 TAIL = 0.025
-NO_BOUND = np.sinh(8)  # Stands for an end that has none, as in the macro lift_interval.
+NO_BOUND = np.sinh(8)  # Stands for an end that has none, as in the macros lift_interval and bounded_low.
 NO_VARIANCE = 1e-24  # Below this a part is an exact zero, but for rounding.
 
 

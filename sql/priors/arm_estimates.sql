@@ -45,13 +45,8 @@ select
     -- The prior is normal, so it can carry a rate just past its range.
     if(conversions is null or shrunk is null, coalesce(shrunk, estimate), least(greatest(shrunk, 0), 1)) as estimate,
     if(is_control, null, promised) as promised_lift,
-    -- An end that has no bound comes as sinh(8), which is just over 1,490.
-    case
-        when promised_lift is null then null
-        when conversions is not null and lowest < -1 then -1
-        when lowest > -1490 then lowest
-    end as promised_low,
-    if(promised_lift is not null and highest < 1490, highest, null) as promised_high,
+    if(promised_lift is null, null, bounded_low(lowest, conversions is not null)) as promised_low,
+    if(promised_lift is null, null, bounded_high(highest)) as promised_high,
     if(is_control, null, prob_better) as prob_better,
     if(is_control, null, prob_worse) as prob_worse,
     coalesce(method, 'observed') as method
