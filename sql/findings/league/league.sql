@@ -29,7 +29,7 @@ predictions as (
     inner join promised using (lineup, replicate)
 ),
 
-{{ scoring.scores('predictions', from_priors + ['observed', 'test_average', 'beta_binomial']) }}
+{{ scoring.scores('predictions', from_priors + ['observed', 'test_average', 'beta_binomial'], has_mae=false) }}
 
 select
     metric, slice, estimator, experiments, columns('^relative_bias'), rmse, excess_mse,
