@@ -33,11 +33,11 @@ outcomes as (
         bool_or(trust = 'fail') as has_failed,
         any_value(lead) as its_lead,
         min(note) as first_note,
+        -- Structs compare field by field, so the first two choose the arm.
         max({
-            'wins': is_significant and is_improvement, 'by': direction * difference,
-            'experiment': experiment, 'name': name, 'next': next_name,
-            'premises': premises, 'has_failed': trust = 'fail',
-            'lift': lift, 'low': lift_low, 'high': lift_high
+            'is_win': is_significant and is_improvement, 'gain': direction * difference,
+            'only_experiment': experiment, 'best_arm': name, 'next_arm': next_name, 'premises': premises,
+            'lift': lift, 'lift_low': lift_low, 'lift_high': lift_high
         }) filter (where p_value is not null) as best
     from {{ ref('readout_arms') }}
     inner join {{ ref('metrics') }} using (metric)
@@ -54,6 +54,7 @@ counted as (
         count(*) filter (where is_loss) as losses,
         count(*) filter (where is_win and has_failed) as untrusted_wins,
         median(its_lead) as lead,
+        experiments = 1 and bool_or(is_tested and has_failed) as is_untrusted,
         if(experiments = 0, min(first_note), null) as why_untested,
         if(experiments = 1, any_value(best), null) as best
     from outcomes
@@ -64,14 +65,7 @@ select
     metric, experiments, arms, wins, losses,
     experiments - wins - losses as flat,
     untrusted_wins,
-    best.experiment as only_experiment,
-    best.name as best_arm,
-    best.lift,
-    best.low as lift_low,
-    best.high as lift_high,
-    best.next as next_arm,
-    lead,
-    coalesce(best.has_failed, false) as is_untrusted,
+    best.only_experiment, best.best_arm, best.lift, best.lift_low, best.lift_high, best.next_arm, lead, is_untrusted,
     coalesce(best.premises, why_untested) as caveat,
     direction
 from counted

@@ -23,22 +23,16 @@ with recorded as (
         median(units) as median_units
     from {{ ref('arms') }}
     group by metric
-),
-
-analysed as (
-    select
-        metric,
-        count(lineup) as analysed_experiments,
-        count(*) filter (where has_control) as controlled_experiments,
-        count(*) filter (where family = 'count') > count(lineup) / 2 as is_dealt_exactly,
-        count(*) filter (where is_rough) as rough_experiments,
-        count(*) filter (where not has_level) as liftless_experiments
-    from recorded
-    left join {{ ref('lineups') }} using (metric)
-    group by metric
 )
 
-select *
+select
+    recorded.*,
+    count(lineup) as analysed_experiments,
+    count(*) filter (where has_control) as controlled_experiments,
+    count(*) filter (where family = 'count') > count(lineup) / 2 as is_dealt_exactly,
+    count(*) filter (where is_rough) as rough_experiments,
+    count(*) filter (where not has_level) as liftless_experiments
 from recorded
-inner join analysed using (metric)
+left join {{ ref('lineups') }} using (metric)
+group by all
 order by metric

@@ -31,15 +31,10 @@ looks as (
     from shuffled
 ),
 
-{{ effects.compared('looks', 'lineup, replicate, look') }},
+{{ effects.compared('looks', 'lineup, replicate, look') }}
 
-leaders as (
-    select lineup, replicate, look, position, z, test_error from compared
-    where not is_control
-    qualify row_number() over (
-        partition by lineup, replicate, look order by standing(difference, key, position, replicate) desc
-    ) = 1
-)
-
-select * from leaders
-where z > {{ effects.naive_z() }}
+select lineup, replicate, look, position, z, test_error from compared
+where not is_control
+qualify z > {{ effects.naive_z() }} and row_number() over (
+    partition by lineup, replicate, look order by standing(difference, key, position, replicate) desc
+) = 1

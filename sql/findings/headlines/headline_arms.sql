@@ -14,17 +14,14 @@ with labels as (
         if(count(image) over () = 0, '', image) as shown,
         count(distinct image) over (partition by experiment) <= 1 as has_one_image
     from {{ ref('arm_labels') }}
-),
-
-analysed as (
-    select experiment, estimates.metric, arm, estimates.family, units, estimate as mean, variance
-    from {{ ref('estimates') }}
-    semi join (from {{ ref('lineups') }} where has_lift) using (lineup)
 )
 
-select experiment, metric, arm, headline, shown as image, has_one_image, direction, family, units, mean, variance
-from analysed
+select
+    experiment, metric, arm, headline, shown as image, has_one_image,
+    direction, family, units, estimate as mean, variance
+from {{ ref('estimates') }}
+semi join (from {{ ref('lineups') }} where has_lift) using (lineup)
 inner join labels using (experiment, arm)
 inner join {{ ref('metrics') }} using (metric)
 where headline != '' and shown is not null
-qualify position = min(position) over ()
+qualify metrics.position = min(metrics.position) over ()

@@ -10,23 +10,18 @@
 -- second_headline: the headline shown second
 -- is_best_against_worst: they are some experiment's best and worst, in either order
 with extremes as (
-    select experiment, least(better, worse) as earlier, greatest(better, worse) as later
+    select unnest([(better, worse), (worse, better)]) as pair
     from {{ ref('headline_pairs') }}
     where is_best_against_worst
 )
 
-select
+select distinct
     -- The letter keeps a spreadsheet from reading an id as a number.
     'q' || left(md5(md5(one.headline) || md5(other.headline)), 16) as question,
     one.headline as first_headline,
     other.headline as second_headline,
-    count(extremes.experiment) > 0 as is_best_against_worst
+    (one.headline, other.headline) in (from extremes) as is_best_against_worst
 from {{ ref('headline_variants') }} as one
 inner join {{ ref('headline_variants') }} as other using (contest)
-left join extremes
-    on one.experiment = extremes.experiment
-        and least(one.headline, other.headline) = extremes.earlier
-        and greatest(one.headline, other.headline) = extremes.later
 where one.has_one_image and one.headline != other.headline
-group by one.headline, other.headline
 order by question

@@ -31,11 +31,9 @@ reported as (
 ),
 
 components as (
-    select metric, fold, centre, spread, weight from {{ ref('fold_priors') }}
-    where kind is null
-    union all
-    select metric, null as fold, centre, spread, weight from {{ ref('priors') }}
-    where kind is null
+    from {{ ref('fold_priors') }}
+    union all by name
+    from {{ ref('priors') }}
 ),
 
 estimated as (
@@ -51,6 +49,7 @@ estimated as (
     from components
     inner join treatments using (metric)
     inner join (select distinct metric, resolution as margin from {{ ref('priors') }}) using (metric)
+    where kind is null
     group by metric, fold, margin
 ),
 

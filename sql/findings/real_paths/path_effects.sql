@@ -6,15 +6,12 @@ with moments as (
 {% if settings.time_kind == 'cumulative' %}
     select *, false as is_stratified from {{ ref('path_periods') }}
 {% else %}
-    select * from {{ ref('cohort_moments') }}
+    select cohorts.*, experiment from {{ ref('cohort_moments') }} as cohorts
+    inner join {{ ref('lineups') }} using (lineup)
 {% endif %}
 ),
 
-named as (
-    select moments.*, lineups.experiment from moments inner join {{ ref('lineups') }} using (lineup)
-),
-
-{{ adjustments.adjusted('named', 'lineup, metric, step') }},
+{{ adjustments.adjusted('moments', 'lineup, metric, step') }},
 
 usable as (
     select

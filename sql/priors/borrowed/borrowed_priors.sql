@@ -6,20 +6,14 @@ with own_kinds as (
     select distinct kind from {{ ref('lineups') }}
     union
     select null as kind
-),
-
-matched_kinds as (
-    select history_priors.metric, own_kinds.kind as own_kind, history_priors.kind
-    from {{ ref('history_priors') }}
-    inner join own_kinds on lower(history_priors.kind) is not distinct from lower(own_kinds.kind)
-    qualify row_number() over (
-        partition by metric, own_kind order by history_priors.kind != own_kind, history_priors.kind
-    ) = 1
 )
 
-select matched_metrics.metric, own_kind as kind, history_priors.* exclude (metric, kind)
+select matched_metrics.metric, own_kinds.kind, known.* exclude (metric, kind)
 from {{ ref('matched_metrics') }}
-inner join matched_kinds on history_metric = matched_kinds.metric
-inner join {{ ref('history_priors') }}
-    on history_metric = history_priors.metric and matched_kinds.kind is not distinct from history_priors.kind
+inner join {{ ref('history_priors') }} as known on history_metric = known.metric
+inner join own_kinds on lower(known.kind) is not distinct from lower(own_kinds.kind)
 where lack is null
+-- Of kinds that differ only in case, the one that is spelt alike comes first.
+qualify rank() over (
+    partition by matched_metrics.metric, own_kinds.kind order by known.kind != own_kinds.kind, known.kind
+) = 1

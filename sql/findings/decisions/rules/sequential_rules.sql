@@ -2,29 +2,22 @@
 -- One row per rule and deal.
 --
 -- @kind view
-with named as (
-    select *
-    from (
-        values
-        ('peek_every_look', 'Peek at every look'), ('obrien_fleming', 'O''Brien-Fleming'), ('pocock', 'Pocock'),
-        ('msprt', 'mSPRT')
-    ) as names (rule, name)
-),
-
-halves as (
-    select lineup, metric, half as fold from {{ ref('trusted_lineups') }}
+with named (rule, name) as (
+    values
+    ('peek_every_look', 'Peek at every look'), ('obrien_fleming', 'O''Brien-Fleming'), ('pocock', 'Pocock'),
+    ('msprt', 'mSPRT')
 ),
 
 five_looks as (
-    select * from {{ ref('stopping_designs') }}
+    select * rename (fold as half) from {{ ref('stopping_designs') }}
     where looks = 5 and sweep_width is null
 ),
 
 stops as (
     select rule, lineup, replicate, arg_min(position, look) as position, min(look) / 5 as traffic
     from {{ ref('rule_looks') }}
-    inner join halves using (lineup)
-    inner join five_looks using (metric, fold, look)
+    inner join {{ ref('trusted_lineups') }} using (lineup)
+    inner join five_looks using (metric, half, look)
     where z > coalesce(bound, msprt_bound(test_error, width, {{ settings.alpha | literal }}))
     group by rule, lineup, replicate
 )
