@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from inspect import isfunction
 from typing import Any
 
 MISSING = "\N{EN DASH}"
@@ -12,12 +13,6 @@ LABELS = {
     "obrien_fleming": "O'Brien-Fleming",
     "msprt": "mSPRT",
     "beta_binomial": "Beta-binomial",
-}
-VARIED = {
-    "headline": "Headline varied",
-    "image": "Image varied",
-    "both": "Both varied",
-    "neither": "Neither varied",
 }
 
 
@@ -98,28 +93,13 @@ def arm_name(value: str | None) -> str:
     return f"Arm {name}" if len(name) < 3 else f"\u201c{name}\u201d"
 
 
-FORMATS: dict[str, Callable[..., str]] = {
-    show.__name__: show
-    for show in (
-        percent,
-        share,
-        lift,
-        count,
-        number,
-        precise,
-        p_value,
-        text,
-        optional,
-        label,
-        plural,
-        shorten,
-    )
-}
-
-
 def interval(row: Mapping[str, Any], column: str, style: str = "lift") -> str:
     """`column`_low to `column`_high, or nothing where the row lacks either."""
     low, high = row.get(f"{column}_low"), row.get(f"{column}_high")
     if low is None or high is None:
         return ""
     return " to ".join(dict.fromkeys(map(FORMATS[style], (low, high))))
+
+
+FORMATS: dict[str, Callable[..., str]] = {name: each for name, each in globals().items() if isfunction(each)}
+"""Every function here by its name, which is how the page's filters and columns ask for one."""

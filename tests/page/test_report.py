@@ -6,14 +6,18 @@ import sys
 from pathlib import Path
 
 import histories
+import pandas as pd
+import plotnine as p9
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.text import Text
 
 import overlift
 from overlift.engine.results import open_history
 from overlift.engine.tables import Tables
 from overlift.reporting import claims, page, present
+from overlift.reporting.figures._style import chart
 from overlift.text import wording
 
 RATES = [0.10, 0.13]
@@ -173,3 +177,9 @@ def test_numbers_are_worded_for_people():
 )
 def test_no_number_reads_as_nan_or_none(value, style):
     assert not re.search("nan|inf|None|^$", wording.FORMATS[style](value))
+
+
+def test_a_figure_turned_sideways_keeps_its_axis_label():
+    plot = chart(pd.DataFrame({"name": ["a"], "share": [0.5]}), p9.aes("name", "share"), title="Title", y="Its share")
+    drawn = (plot + p9.geom_col() + p9.coord_flip()).draw()
+    assert "Its share" in [text.get_text() for text in drawn.findobj(Text) if text.get_visible()]

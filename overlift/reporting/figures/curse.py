@@ -5,9 +5,9 @@ import plotnine as p9
 
 from overlift.engine.tables import Row, Tables
 from overlift.reporting.claims import baseline, curse_grade, lead_curse
-from overlift.reporting.figures._layers import by_measure, intervals, trends
-from overlift.reporting.figures._style import CLAIMED, GREY, INK, REAL, chart, figure, percents
-from overlift.text.wording import VARIED, count, lift, share, shorten
+from overlift.reporting.figures._layers import by_measure, dots, intervals, reference, trends
+from overlift.reporting.figures._style import CLAIMED, INK, REAL, chart, figure, percents
+from overlift.text.wording import count, label, lift, share, shorten
 
 PARTS = {"apparent_lift": "On the traffic that picked it", "held_out_lift": "On held-out traffic"}
 COLOURS = dict(zip(PARTS.values(), (CLAIMED, REAL), strict=True))
@@ -55,7 +55,7 @@ def curse(t: Tables) -> p9.ggplot | None:
         + p9.geom_col(position=dodge, width=0.74)
         + intervals("value", position=dodge, color=INK, show_legend=False)
         + p9.geom_text(p9.aes(y="end", label="label"), position=dodge, ha="left", size=12, fontweight="bold", color=INK)
-        + p9.geom_hline(yintercept=0, color=GREY)
+        + reference(0)
         + p9.scale_fill_manual(COLOURS)
         + p9.scale_y_continuous(labels=percents, expand=(0.02, 0, 0.2, 0))
         + p9.coord_flip()
@@ -80,11 +80,8 @@ def curse_by_arms(t: Tables) -> p9.ggplot | None:
             x="Arms",
             y="Median lift",
         )
-        + p9.geom_hline(yintercept=0, color=GREY)
-        + trends()
-        + p9.scale_color_manual(COLOURS)
+        + trends(COLOURS)
         + p9.scale_x_continuous(breaks=[int(row["level"]) for row in rows][:: len(rows) // 13 + 1])
-        + p9.scale_y_continuous(labels=percents)
     )
 
 
@@ -95,7 +92,7 @@ def curse_by_slice(t: Tables) -> p9.ggplot | None:
     named = {f"Picked on {share(row['selection_share'])}": row for row in shares}
     if lead["slice"] == "all":
         kinds = sorted(_known(t, slice="kind"), key=lambda row: -row["experiments"])[:MAX_KINDS]
-        named |= {VARIED[row["level"]]: row for row in _known(t, slice="varied")}
+        named |= {f"{label(row['level'])} varied": row for row in _known(t, slice="varied")}
         named |= {f"Kind: {shorten(row['level'], 16)}": row for row in kinds}
     least, most = shares[0], shares[-1]
     title = "What winners show and make, by the traffic that picked them"
@@ -106,7 +103,6 @@ def curse_by_slice(t: Tables) -> p9.ggplot | None:
             f"they lose {share(most['share_lost'])}"
         )
     who = "Significant winners" if lead["slice"] == "significant" else "All winners"
-    dodge = p9.position_dodge(0.35)
     return (
         chart(
             _both_parts(named),
@@ -115,10 +111,6 @@ def curse_by_slice(t: Tables) -> p9.ggplot | None:
             subtitle=f"{who}: median lift, with 95% intervals",
             height=2.2 + 0.36 * len(named),
         )
-        + p9.geom_hline(yintercept=0, color=GREY)
-        + intervals("value", position=dodge, size=0.9, show_legend=False)
-        + p9.geom_point(position=dodge, size=3)
+        + dots("value", dodge=0.35)
         + p9.scale_color_manual(COLOURS)
-        + p9.scale_y_continuous(labels=percents)
-        + p9.coord_flip()
     )

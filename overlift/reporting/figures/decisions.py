@@ -4,7 +4,8 @@ import pandas as pd
 import plotnine as p9
 
 from overlift.engine.tables import Tables
-from overlift.reporting.figures._style import CLAIMED, GREY, REAL, chart, figure, percents
+from overlift.reporting.figures._layers import dots
+from overlift.reporting.figures._style import CLAIMED, GREY, REAL, chart, figure
 from overlift.text.wording import lift
 
 
@@ -17,17 +18,14 @@ def decision_rules(t: Tables) -> p9.ggplot:
     return (
         chart(
             rules,
-            p9.aes("advantage", "name", color="rule"),
+            p9.aes("name", "advantage", color="rule"),
             title=f"\u201c{advice['rule']}\u201d gains {lift(advice['advantage'])} an experiment over {usual}"
             if advice["is_clear"]
             else f"This history can't show that choosing another rule beats {usual}",
             subtitle="Each rule decides on half the traffic and is scored on the rest; 95% intervals",
-            x=f"Real lift per experiment, over {usual}",
+            y=f"Real lift per experiment, over {usual}",
             height=4.8,
         )
-        + p9.geom_vline(xintercept=0, color=GREY, linetype="dashed")
-        + p9.geom_segment(p9.aes(x="advantage_low", xend="advantage_high", yend="name"), size=1)
-        + p9.geom_point(size=2.8)
+        + dots("advantage")
         + p9.scale_color_manual(colors, guide=None)
-        + p9.scale_x_continuous(labels=percents)
     )

@@ -6,8 +6,8 @@ import plotnine as p9
 from overlift.engine.tables import Tables
 from overlift.reporting.claims import estimators as named_estimators
 from overlift.reporting.claims import lead_estimators
-from overlift.reporting.figures._layers import intervals
-from overlift.reporting.figures._style import GREEN, GREY, INK, chart, figure, in_order, percents
+from overlift.reporting.figures._layers import dots
+from overlift.reporting.figures._style import GREEN, INK, chart, figure, in_order
 from overlift.text.wording import lift
 
 SLICES = {"all": "All winners", "significant": "Significant winners"}
@@ -23,7 +23,6 @@ def estimators(t: Tables) -> p9.ggplot | None:
     data = pd.DataFrame(named_estimators(t))
     data = data.assign(name=in_order(data["name"], reverse=True), slice=data["slice"].map(SLICES))
     own, shrunk = lift(bias["observed"]), lift(bias["beta_binomial"])
-    dodge = p9.position_dodge(-0.45)
     return (
         chart(
             data,
@@ -32,10 +31,6 @@ def estimators(t: Tables) -> p9.ggplot | None:
             subtitle="Bias against the held-out half, with 95% intervals. Right of zero flatters.",
             height=3.5,
         )
-        + p9.geom_hline(yintercept=0, color=GREY)
-        + intervals("relative_bias", position=dodge, size=0.9, show_legend=False)
-        + p9.geom_point(position=dodge, size=3.2)
+        + dots("relative_bias", dodge=-0.45)
         + p9.scale_color_manual([INK, GREEN])
-        + p9.scale_y_continuous(labels=percents)
-        + p9.coord_flip()
     )

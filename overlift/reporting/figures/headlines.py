@@ -4,7 +4,7 @@ import pandas as pd
 import plotnine as p9
 
 from overlift.engine.tables import Row, Tables
-from overlift.reporting.figures._layers import by_measure, intervals
+from overlift.reporting.figures._layers import by_measure, dots, intervals, trends
 from overlift.reporting.figures._style import GREY, PALETTE, REAL, chart, figure, in_order, percents
 from overlift.text.wording import count, label, lift, percent, share, shorten
 
@@ -31,19 +31,16 @@ def headline_judges(t: Tables) -> p9.ggplot | None:
     return (
         chart(
             data,
-            p9.aes("accuracy", "name", color="kind"),
+            p9.aes("name", "accuracy", color="kind"),
             title=f"The {shorten(best['judge'], 28)} judge picks the better headline "
             f"in {percent(best['accuracy'])} of pairs",
             subtitle=f"Best against worst in {count(best['pairs'])} experiments, with 95% intervals. "
             "A rule is scored where just one headline follows it.",
-            x="Pairs picked rightly",
+            y="Pairs picked rightly",
             height=2.2 + 0.27 * len(rows),
         )
-        + p9.geom_vline(xintercept=0.5, color=GREY, linetype="dashed")
-        + p9.geom_segment(p9.aes(x="accuracy_low", xend="accuracy_high", yend="name"), size=0.9, na_rm=True)
-        + p9.geom_point(size=3)
+        + dots("accuracy", against=0.5)
         + p9.scale_color_manual({"Judge": REAL, "Rule of thumb": GREY})
-        + p9.scale_x_continuous(labels=percents)
     )
 
 
@@ -95,10 +92,6 @@ def text_prior(t: Tables) -> p9.ggplot | None:
             x="Share of the traffic used to decide",
             y="Held-out lift of the pick",
         )
-        + p9.geom_line(size=0.9)
-        + intervals("value", na_rm=True)
-        + p9.geom_point(size=2.5)
-        + p9.scale_color_manual(dict(zip(rules.values(), (GREY, REAL), strict=True)))
+        + trends([GREY, REAL])
         + p9.scale_x_continuous(labels=percents, breaks=[row["selection_share"] for row in rows])
-        + p9.scale_y_continuous(labels=percents)
     )

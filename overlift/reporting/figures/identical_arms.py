@@ -5,7 +5,7 @@ import plotnine as p9
 from overlift.engine.tables import Tables
 from overlift.reporting.claims import lead_identical_arms, nulls
 from overlift.reporting.figures._layers import by_measure, trends
-from overlift.reporting.figures._style import CLAIMED, GREY, REAL, chart, figure, percents
+from overlift.reporting.figures._style import CLAIMED, REAL, chart, figure
 from overlift.text.wording import share
 
 TESTS = {"significant_rate": "Plain test", "corrected_rate": "Corrected for the arms"}
@@ -15,7 +15,7 @@ TESTS = {"significant_rate": "Plain test", "corrected_rate": "Corrected for the 
 def identical_arms(t: Tables) -> p9.ggplot:
     rows = t.rows("identical_arms")
     told = lead_identical_arms(t)
-    plot: p9.ggplot = (
+    return (
         chart(
             by_measure(rows, TESTS),
             p9.aes("arms", "value", color="measure"),
@@ -25,11 +25,7 @@ def identical_arms(t: Tables) -> p9.ggplot:
             x="Identical arms",
             y="Significant winners",
         )
-        + p9.geom_hline(yintercept=t.settings["alpha"], color=GREY, linetype="dashed")
-        + trends()
+        + trends([CLAIMED, REAL], against=t.settings["alpha"])
         + p9.expand_limits(y=0)
-        + p9.scale_color_manual([CLAIMED, REAL])
         + p9.scale_x_continuous(breaks=[row["arms"] for row in rows])
-        + p9.scale_y_continuous(labels=percents)
     )
-    return plot

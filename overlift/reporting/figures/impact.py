@@ -28,7 +28,7 @@ def impact_over_time(t: Tables) -> p9.ggplot | None:
     total = "Compounded lift" if compounds else "Gain"
     if not compounds and t.rows("metrics")[0]["is_binary"]:
         total = "Gain in conversions"
-    plot: p9.ggplot = (
+    return (
         chart(
             months,
             p9.aes("month"),
@@ -44,4 +44,3 @@ def impact_over_time(t: Tables) -> p9.ggplot | None:
         + p9.scale_x_datetime(date_labels="%b\n%Y")
         + p9.scale_y_continuous(labels=percents if compounds else _numbers)
     )
-    return plot

@@ -5,8 +5,8 @@ import plotnine as p9
 
 from overlift.engine.tables import Tables
 from overlift.reporting.claims import RULES, TOLD_LOOKS, in_rule_order, nulls
-from overlift.reporting.figures._layers import by_measure, intervals
-from overlift.reporting.figures._style import BLUE, GREEN, GREY, INK, PURPLE, RED, chart, figure, in_order, percents
+from overlift.reporting.figures._layers import by_measure, intervals, reference
+from overlift.reporting.figures._style import BLUE, GREEN, INK, PURPLE, RED, chart, figure, in_order, percents
 from overlift.text.wording import label, share
 
 COLOURS = dict(zip(map(label, RULES), (INK, RED, BLUE, GREEN, PURPLE), strict=True))
@@ -29,7 +29,7 @@ def peeking_null(t: Tables) -> p9.ggplot:
             y="False positives",
             height=4.7,
         )
-        + p9.geom_hline(yintercept=t.settings["alpha"], color=GREY, linetype="dashed")
+        + reference(t.settings["alpha"])
         + p9.geom_line(size=0.9, position=dodge)
         + intervals("false_positive_rate", position=dodge, show_legend=False)
         + p9.geom_point(size=2.4, position=dodge)
@@ -46,7 +46,7 @@ def peeking_pairs(t: Tables) -> p9.ggplot | None:
     if not peek or not wait or None in (peek["direction_holds"], wait["direction_holds"]):
         return None
     data = by_measure(in_rule_order(t.rows("peeking_pairs")), MEASURES).dropna(subset="value")
-    plot: p9.ggplot = (
+    return (
         chart(
             data.assign(rule=in_order(data["rule"], reverse=True), label=data["value"].map(share)),
             p9.aes("rule", "value", color="rule"),
@@ -65,4 +65,3 @@ def peeking_pairs(t: Tables) -> p9.ggplot | None:
         + p9.coord_flip()
         + p9.theme(panel_spacing_x=0.03, axis_text_x=p9.element_text(size=9))
     )
-    return plot

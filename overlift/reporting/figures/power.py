@@ -4,7 +4,7 @@ import plotnine as p9
 
 from overlift.engine.tables import Tables
 from overlift.reporting.figures._layers import by_measure, trends
-from overlift.reporting.figures._style import GREY, INK, REAL, chart, figure, percents
+from overlift.reporting.figures._style import INK, REAL, chart, figure
 from overlift.text.wording import lift, share
 
 LIFTS = {"detectable_lift": "Lift it could detect", "held_out_lift": "Held-out lift, with its 95% interval"}
@@ -23,9 +23,6 @@ def power(t: Tables) -> p9.ggplot:
             x="Tenths of the experiments, from least traffic to most",
             y="Lift",
         )
-        + p9.geom_hline(yintercept=0, color=GREY)
-        + trends()
-        + p9.scale_color_manual([INK, REAL])
+        + trends([INK, REAL])
         + p9.scale_x_continuous(breaks=range(1, 11))
-        + p9.scale_y_continuous(labels=percents)
     )

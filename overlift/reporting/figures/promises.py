@@ -4,7 +4,7 @@ import pandas as pd
 import plotnine as p9
 
 from overlift.engine.tables import Tables
-from overlift.reporting.figures._layers import intervals
+from overlift.reporting.figures._layers import dots, intervals
 from overlift.reporting.figures._style import CLAIMED, GREY, REAL, chart, figure, in_order, percents
 from overlift.text.wording import share
 
@@ -19,25 +19,21 @@ def league(t: Tables) -> p9.ggplot | None:
     if ours["error_ratio"] is None:
         return _by_rmse(rows)
     is_clear = ours["error_ratio_high"] < 1
-    plot: p9.ggplot = (
+    return (
         chart(
             rows,
-            p9.aes("error_ratio", "name", color="is_ours"),
+            p9.aes("name", "error_ratio", color="is_ours"),
             title=f"The history's prior leaves {share(max(ours['error_ratio'], 0))} of the observed result's error"
             if is_clear
             else "The history's prior is not clearly better than the observed result",
             subtitle="Squared error in the winner's mean on held-out traffic, with 95% intervals",
-            x="Error, as a share of the observed result's",
+            y="Error, as a share of the observed result's",
             height=3.6,
         )
-        + p9.geom_vline(xintercept=1, color=GREY, linetype="dashed")
-        + p9.geom_segment(p9.aes(x="error_ratio_low", xend="error_ratio_high", yend="name"), size=1)
-        + p9.geom_point(size=3.2)
+        + dots("error_ratio", against=1)
         + p9.scale_color_manual({True: REAL, False: GREY}, guide=None)
-        + p9.scale_x_continuous(labels=percents)
-        + p9.expand_limits(x=0)
+        + p9.expand_limits(y=0)
     )
-    return plot
 
 
 def _by_rmse(rows: pd.DataFrame) -> p9.ggplot:

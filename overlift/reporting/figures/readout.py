@@ -5,7 +5,8 @@ import plotnine as p9
 
 from overlift.engine.tables import Tables
 from overlift.reporting.claims import RESULTS, baseline
-from overlift.reporting.figures._style import GREEN, GREY, RED, chart, figure, percents
+from overlift.reporting.figures._layers import dots
+from overlift.reporting.figures._style import GREEN, GREY, RED, chart, figure
 from overlift.text.wording import plural, shorten
 
 MAX_ROWS = 30
@@ -29,15 +30,12 @@ def readout(t: Tables) -> p9.ggplot | None:
     return (
         chart(
             data,
-            p9.aes("lift", "place", color="result"),
+            p9.aes("place", "lift", color="result", shape="result"),
             title=f"Of {plural(len(rows), 'comparison')}, {better} came out clearly better and {worse} clearly worse",
             subtitle=f"Lift over {baseline(t)}, with 95% intervals",
             height=2.3 + 0.3 * len(rows),
         )
-        + p9.geom_vline(xintercept=0, color=GREY)
-        + p9.geom_segment(p9.aes(x="lift_low", xend="lift_high", yend="place"), size=1, show_legend=False)
-        + p9.geom_point(p9.aes(shape="result"), size=3)
+        + dots("lift")
         + p9.scale_color_manual(COLOURS)
-        + p9.scale_x_continuous(labels=percents)
-        + p9.scale_y_continuous(breaks=places, labels=names, expand=(0, 0.6))
+        + p9.scale_x_continuous(breaks=places, labels=names, expand=(0, 0.6))
     )

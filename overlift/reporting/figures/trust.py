@@ -4,7 +4,7 @@ import pandas as pd
 import plotnine as p9
 
 from overlift.engine.tables import Tables
-from overlift.reporting.figures._layers import intervals
+from overlift.reporting.figures._layers import intervals, reference
 from overlift.reporting.figures._style import GREY, INK, REAL, RED, chart, figure, in_order, percents
 from overlift.text.wording import count, label, lift, number, plural, share
 
@@ -97,7 +97,7 @@ def lift_with_excess_noise(t: Tables) -> p9.ggplot | None:
         )
         + p9.geom_col(fill=REAL, width=0.6)
         + intervals("held_out_lift", color=INK)
-        + p9.geom_hline(yintercept=0, color=GREY)
+        + reference(0)
         + p9.scale_y_continuous(labels=percents)
         + p9.coord_flip()
         + p9.theme(panel_grid_major_y=p9.element_blank())

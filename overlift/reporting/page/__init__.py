@@ -21,12 +21,9 @@ def _present_in(columns: list[tuple[str, ...]], rows: list[Row]) -> list[tuple[s
 def _environment() -> jinja2.Environment:
     loader = jinja2.PackageLoader(__name__, "")
     environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
-    environment.filters |= wording.FORMATS | {
-        "interval": wording.interval,
-        "arm_name": wording.arm_name,
-        "present_in": _present_in,
-    }
+    environment.filters |= wording.FORMATS | {"present_in": _present_in}
     environment.globals |= {"formats": wording.FORMATS, "claims": claims, "flags": flags}
+    environment.globals |= {"mark": MARK, "most_metrics": MAX_METRICS, "figured_metrics": FIGURED_METRICS}
     environment.globals["asset"] = lambda name: Markup(loader.get_source(environment, f"assets/{name}")[0])
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     parts = environment.get_template("parts.html").module
@@ -44,12 +41,4 @@ def outline_page(tables: Tables, folder: Path, figures: list[Drawn]) -> Outline:
 
 
 def render_page(outline: Outline) -> str:
-    tables = outline.tables
-    template = _environment().get_template("report.html")
-    return template.render(
-        mark=MARK,
-        outline=outline,
-        t=tables,
-        metrics=tables.metrics[:MAX_METRICS],
-        figured_metrics=FIGURED_METRICS,
-    )
+    return _environment().get_template("report.html").render(outline=outline, t=outline.tables)
