@@ -39,7 +39,6 @@ def command(
     engine: str,
     address: str | None,
     out: Path | None,
-    config: Path | None,
     memory: float,
     print_sql: bool,
     dialect: str | None,
@@ -66,7 +65,7 @@ def command(
         raise Refusal("--dialect and --table need --print-sql.")
     if out and print_sql:
         raise Refusal("--print-sql writes to standard output. Leave out --out.")
-    settings = read_settings(config, **overrides)
+    settings = read_settings(**overrides)
     if print_sql:
         click.echo(run.print_query(sources, engine, address, dialect, table, settings))
         return

@@ -22,12 +22,7 @@ from overlift.text.output import print_rows, printable
 @input_options
 @format_option
 def command(
-    export: tuple[str, ...],
-    history: Path | None,
-    history_metric: str | None,
-    config: Path | None,
-    output_format: str,
-    **settings: Any,
+    export: tuple[str, ...], history: Path | None, history_metric: str | None, output_format: str, **settings: Any
 ) -> None:
     """Say what lift to promise for a new experiment.
 
@@ -36,7 +31,7 @@ def command(
     from overlift.runs.promise import promise
     from overlift.settings import read_settings
 
-    rows = promise(list(export), history, history_metric, read_settings(config, **settings))
+    rows = promise(list(export), history, history_metric, read_settings(**settings))
     if output_format != "table":
         print_rows(rows, output_format)
         return

@@ -72,10 +72,8 @@ class Independent:
         step, side = GRID_STEP / block.fineness, GRID_NODES * block.fineness
         self.grid = np.arange(-side, side + 1) * step
         stretch = prior.stretch(block.baseline)
-        self.centre, self.prior_variance = (
-            prior.centre[:, None] * stretch,
-            (prior.spread[:, None] * stretch) ** 2,
-        )
+        self.centre = prior.centre[:, None] * stretch
+        self.prior_variance = (prior.spread[:, None] * stretch) ** 2
         error = np.sqrt(block.variances[0] / (block.variances[1:] + self.prior_variance) / 2)
         scale = error / np.sqrt(block.variances[0])
         surprise = (block.means[1:] - block.means[0] - self.centre) * scale

@@ -144,10 +144,8 @@ def _smooth_fit(evidence: _Evidence, components: Prior) -> Floats:
     nulls = np.repeat(list(NULL_SHARES), len(shapes))[:, None]
     candidates = np.hstack([nulls, (1 - nulls) * np.tile(shapes, (len(NULL_SHARES), 1))])
     odds = np.kron(list(NULL_SHARES.values()), np.tile(lean_odds, len(by_size))) / len(by_size)
-    candidates, odds = (
-        np.vstack([candidates, np.eye(1, candidates.shape[1])]),
-        np.r_[odds * (1 - ALL_NULL), ALL_NULL],
-    )
+    candidates = np.vstack([candidates, np.eye(1, candidates.shape[1])])
+    odds = np.r_[odds * (1 - ALL_NULL), ALL_NULL]
     candidates[candidates < 1e-12] = 0  # Products of tiny numbers would underflow, which is slow.
     step = -(-len(evidence.worth) // SAMPLE)
     fits = np.log(candidates.astype(np.float32) @ evidence.likelihood[:, ::step]) @ evidence.worth[::step]
