@@ -24,6 +24,7 @@ class Metric(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     column: str | None = None  # With "", each row that meets the conditions counts 1.
     where: Values = {}
     unless: Values = {}
+    minus: Values = {}  # The rows whose value is taken away, such as refunds.
     pre_period: str | None = None
     denominator: str | None = None
     trigger: str | None = None
@@ -99,7 +100,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def condition_columns(self) -> list[str]:
         """The columns whose values decide which rows count."""
-        of_metrics = (name for each in self.metrics.values() for name in (*each.where, *each.unless))
+        of_metrics = (name for each in self.metrics.values() for name in (*each.where, *each.unless, *each.minus))
         return list(dict.fromkeys([*self.ignore_rows, *of_metrics]))
 
     def amended(self, changes: dict[str, Any]) -> "Settings":

@@ -45,7 +45,7 @@ class Warehouse:
         self._reader = Interpreter(self._ask_rows, [self._part], Source(name, settings, "unit_rows"))
         self._reader.source = replace(self._reader.source, has_events="unit" in self._reader.source.roles)
         self._reader.find_arms()
-        self._reader.find_unit_metrics(flags=[])
+        self._reader.find_unit_metrics()
         if self._reader.source.has_events:
             self._reader.doubt_events(step=1)
         self.source = self._reader.finish()

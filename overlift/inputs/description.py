@@ -77,7 +77,11 @@ def assumptions(parts: list[Part], source: Source) -> list[str]:
     if averaged := [name for name, metric in source.unit_metrics.items() if metric.per_event]:
         found.append(f"The mean is over events, not units, for {some(averaged)}.")
     for name, metric in source.unit_metrics.items():
-        for verb, condition in (("counts only", metric.where), ("leaves out", metric.unless)):
+        for verb, condition in (
+            ("counts only", metric.where),
+            ("leaves out", metric.unless),
+            ("subtracts", metric.minus),
+        ):
             found += [
                 f"{shorten(name)} {verb} the rows whose {shorten(column)} is {some(each or 'empty' for each in given)}."
                 for column, given in condition.items()

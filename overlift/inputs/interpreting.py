@@ -36,7 +36,13 @@ from overlift.questions import Question, ask
 from overlift.settings import Metric, Settings
 
 SAMPLED_ROWS = 200_000
-OF_VALUES = (conditions.voided_amounts, conditions.mixed_currencies, conditions.codes_for_none, values.unclear_empties)
+OF_VALUES = (
+    conditions.voided_amounts,
+    conditions.mixed_currencies,
+    conditions.codes_for_none,
+    conditions.numbered_answers,
+    values.unclear_empties,
+)
 
 
 class Interpreter:
@@ -97,7 +103,7 @@ class Interpreter:
         chosen = {experiment: names[0] for experiment, names in found.items() if names}
         self.source = replace(self.source, experiments=len(found), controls=chosen)
 
-    def find_unit_metrics(self, flags: object = None) -> None:
+    def find_unit_metrics(self) -> None:
         names = [measure.name for measure in self.layout.measures if measure.name] or self._event_metrics()
         ignored_ones = set(self.settings.ignore_columns) - set(names)
         self.set(metrics={name: each for name, each in self.settings.metrics.items() if name not in ignored_ones})
@@ -135,14 +141,14 @@ class Interpreter:
         repeats = values.count_repeats(self.run, found, step)
         self._define(values.averaged(found, repeats, self.measured))
         if not self.events:
-            self.questions += values.unclear_sums(self.source.unit_metrics, repeats, self.parts[0], self.hints.counts)
+            self.questions += values.unclear_sums(self.source.unit_metrics, repeats, self.parts[0], self.hints)
         return repeats
 
     def doubt_sums(self, evidence: Evidence, repeats: values.Repeats, step: int) -> None:
         evidence = evidence.by_unit if any(each.are_labels for each in evidence.spare) else evidence
         found, unit = self.source.unit_metrics, evidence.sample[self.layout.columns["unit"]]
         sums = overcounts.summed(found, repeats)
-        overcounts.refuse_early_outcomes(evidence, unit)
+        ask(overcounts.unread_entry_times(evidence, unit))
         overcounts.refuse_line_items(evidence, unit, found, sums)
         overcounts.refuse_repeated_exports(evidence, self.parts, found, sums, step)
         self.questions += overcounts.running_totals(evidence, unit, found, sums)
@@ -190,6 +196,8 @@ class Interpreter:
             each.holds_weekdays for part in self.parts for each in part.columns
         ):
             raise Refusal("Weekdays don't show which snapshot is the last. Write dates, or number the days.")
+        if "entry_time" in source.roles and not source.times_are_dates:
+            raise Refusal("entry_time is a date, so the time of each row must be one too.")
         if self.settings.bad_windows and "started" not in source.roles and not source.times_are_dates:
             raise Refusal("bad_windows needs each experiment's date. Name its column with --column started=NAME.")
         publishers = sorted({part.layout.publisher for part in self.parts if part.layout.publisher})
@@ -233,7 +241,9 @@ def interpret(database: Database, parts: list[Part], evidence: Evidence, source:
         reader.find_unit_metrics()
         database.execute(reader.unit_rows())
         rows, with_id = (sum(getattr(row, count) for row in reader.rows) for count in ("row_count", "with_id"))
-        has_events = "unit" in reader.source.roles and (with_id < rows or has_repeated_ids(database, rows))
+        has_events = "unit" in reader.source.roles and (
+            with_id < rows or "entry_time" in reader.source.roles or has_repeated_ids(database, rows)
+        )
         has_armless_rows = has_events and any(row.arm is None for row in reader.rows)
         reader.source = replace(reader.source, has_events=has_events, has_armless_rows=has_armless_rows)
         if has_events:

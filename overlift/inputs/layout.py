@@ -54,7 +54,9 @@ def _of_rows(header: Header, settings: Settings) -> Layout:
         return Layout("arm_totals", labels, _summary_measures(header, columns, settings))
     if "unit" not in columns and (_is_complete(columns.keys() - {"conversions"}) or _wide(header, set())):
         raise Unplaced(header.refusal("has means but no count of units. Name it with --column units=NAME"), "units")
-    labels |= {role: columns[role] for role in ("unit", "cluster") if role in columns}
+    labels |= {role: columns[role] for role in ("unit", "cluster", "entry_time") if role in columns}
+    if "entry_time" in labels and not labels.keys() >= {"unit", "time"}:
+        raise header.refusal("has an entry_time, so it also needs --column unit=NAME and --column time=NAME")
     if "metric" in columns:
         if "unit" not in columns:
             refusal = header.refusal("names a metric on each row, so it needs --column unit=NAME or units=NAME")

@@ -16,7 +16,7 @@ from overlift.inputs.table import Table
 from overlift.settings import Settings
 
 TEXT_ROLES = (*TEXT_LABELS, "metric", "unit", "cluster", "bad_value", aggregates.DEFINITION)
-TIME_ROLES = ("time", "started")
+TIME_ROLES = ("time", "started", "entry_time")
 SPARE_COLUMNS = 30  # So many columns with no role are looked at, in case they should have one.
 COUNT_ROLES = ("units", "conversions", "untriggered_units", *aggregates.COUNTS)
 
@@ -65,7 +65,7 @@ class Column:
 
     @property
     def is_named_as_date(self) -> bool:
-        return self.role == "started" or "date" in self.name.lower()
+        return self.role != "time" or "date" in self.name.lower()
 
 
 @dataclass
@@ -158,7 +158,9 @@ def type_cells(database: Database, part: Part, settings: Settings) -> None:
 def refuse_first_fault(run: queries.Run, part: Part) -> None:
     for file, row, column, value, rule in run("first_fault", part=part):
         shown = repr(value[:80].strip()) if value and value.strip() else "an empty cell"
-        advice = " If the row is a note or a total, delete it." * rule.startswith(("is not a number", "is not a date"))
+        advice = " If the whole row is a note or a total, delete it." * rule.startswith(
+            ("is not a number", "is not a date")
+        )
         raise Refusal(f"{file}, row {row}, column {column}: {shown} {rule}.{advice}")
 
 

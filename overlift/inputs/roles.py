@@ -13,7 +13,7 @@ _USUAL_NAMES = {
     "test_key flag_key feature_key",
     "arm": "arm_name arm_id variant variant_name variant_key variant_id variation variation_name "
     "variation_key variation_id branch test_group experiment_group experiment_arm ab_group treatment_group treatment "
-    "group_name group bucket condition version",
+    "group_name group bucket condition version is_treatment is_holdout",
     "unit": "unit_id user_id user visitor_id customer_id member_id client_id anonymous_id device_id "
     "account_id uid user_pseudo_id distinct_id stable_id full_visitor_id person_id profile_id session_id",
     "cluster": "cluster_id randomisation_unit randomization_unit",
@@ -34,7 +34,8 @@ _USUAL_NAMES = {
     "planned_share": "planned_split allocation traffic_share",
     "started": "start_date started_at experiment_start start",
     "time": "date timestamp snapshot_date snapshot as_of as_of_date cohort cohort_date entry_date "
-    "first_seen exposure_date report_date event_date event_time event_timestamp datetime ds dt ts day days week",
+    "first_seen first_seen_date exposure_date report_date event_date event_time "
+    "event_timestamp datetime ds dt ts day days week",
     "segment": "segment_name",
     "kind": "experiment_kind experiment_type test_type",
     "split": "",
@@ -47,7 +48,7 @@ ROLES = {role: [role, *names.split()] for role, names in _USUAL_NAMES.items()} |
     moment: [moment] for moment in FURTHER_MOMENTS
 }
 # No name gives these: `frequency` is more often a count of adverts seen.
-ROLES |= {"frequency": [], "reached": []}
+ROLES |= {"frequency": [], "reached": [], "entry_time": []}
 TEXT_LABELS = ("experiment", "arm", "segment", "kind", "split", "headline", "image")
 LABELS = (*TEXT_LABELS, "is_control", "planned_share", "started", "time")
 

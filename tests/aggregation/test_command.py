@@ -135,5 +135,5 @@ def test_it_says_how_it_read_the_rows_and_clears_what_a_killed_run_left(tmp_path
     (tmp_path / ".overlift-small.csv" / "work" / "spill").mkdir(parents=True)
     command = [sys.executable, "-m", "overlift", "aggregate", "rows.csv", "--out", "small.csv"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert "Each row is a unit: arm = variant; values = member_key, spend." in run.stderr
+    assert "Each row is a unit: arm = variant; values = spend. Ignored: member_key." in run.stderr
     assert sorted(file.name for file in tmp_path.iterdir()) == ["rows.csv", "small.csv"]

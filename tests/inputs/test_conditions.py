@@ -166,3 +166,57 @@ def test_a_lead_whose_name_is_unknown_is_not_taken_to_be_good(analyst, rows):
 @pytest.mark.parametrize("name", ["late_orders", "lost_sales", "declined_payments", "handle_time"])
 def test_a_word_that_may_spoil_a_good_name(name):
     assert names.direction(name) is None
+
+
+def test_refunds_are_subtracted_once(analyst, random):
+    rows = pd.concat(
+        [users(type=random.choice(["charge", "charge", "refund"], USERS), amount=amounts(random)) for _ in "ab"]
+    )
+    signed = rows.assign(amount=rows.amount * np.where(rows.type == "refund", -1, 1))
+    assert analyst.build(rows, knows=["subtracted"]).arms() == means(signed, "amount")
+    assert analyst.build(signed).arms() == means(signed, "amount")
+
+
+def test_yes_and_no_as_1_and_2(analyst, random):
+    truth = users(did=random.random(USERS) < 0.7)
+    assert analyst.build(users(converted=2 - truth.did), knows=["1 means yes"]).arms() == means(truth, "did")
+
+
+def test_0_on_a_scale_from_1_to_5(analyst, random):
+    rows = users(csat=random.integers(0, 6, USERS))
+    assert analyst.build(rows, knows=["missing"]).arms() == means(rows[rows.csat > 0], "csat")
+    rows = users(nps=random.integers(0, 11, USERS))
+    assert analyst.build(rows).arms() == means(rows, "nps")
+
+
+def test_an_outcome_that_is_not_yet_known_is_not_0(analyst, random):
+    days = random.integers(10, 20, USERS)
+    rows = users(installed=[f"2024-03-{day}" for day in days], retained=random.integers(0, 2, USERS))
+    analyst.build(rows.assign(retained=rows.retained.where(days < 17)), knows=["not measured"])
+    assert analyst.arms() == means(rows[days < 17], "retained")
+
+
+def test_a_flag_of_each_session_is_not_added_up_unasked(analyst, random):
+    rows = pd.concat([users(bounced=random.random(USERS) < 0.4) for _ in range(3)]).sample(500, random_state=random)
+    analyst.build(rows, knows=["averaged"], tables=["estimates"])
+    rates = rows.groupby("variant").bounced.mean().to_dict()
+    assert dict(analyst.rows("estimates", "arm, estimate")) == pytest.approx(rates)
+
+
+def test_a_far_date_may_stand_for_never(analyst, random):
+    truth = users(did=random.random(USERS) < 0.3)
+    rows = users(cancelled_on=np.where(truth.did, "2024-03-01", "9999-12-31"))
+    assert analyst.build(rows, knows=["cancelled_on marks"]).arms() == means(truth, "did")
+    assert directions(analyst) == {"cancelled": -1}
+
+
+def test_a_column_for_each_experiment(analyst, random):
+    rows = users(exp_shipping=random.choice(["on", "off", "not_enrolled"], USERS), revenue=amounts(random))
+    truth = rows.assign(variant=rows.exp_shipping).query("variant != 'not_enrolled'")
+    assert analyst.build(rows, knows=["exp_shipping is the one"]).arms() == means(truth, "revenue")
+
+
+def test_an_accountants_dash_is_0(analyst, random):
+    rows = users(revenue=amounts(random) * (random.random(USERS) < 0.2))
+    spelled = rows.revenue.map(lambda amount: f"R$ {amount:.2f}" if amount else "R$ -")
+    assert analyst.build(rows.assign(revenue=spelled)).arms() == means(rows, "revenue")

@@ -50,16 +50,18 @@ def test_daily_files_of_the_same_users_are_added_up(analyst, random):
     assert analyst.build(files[0].parent).arms() == means(totals, "revenue", "e")
 
 
-def test_orders_from_before_assignment_are_not_counted(analyst, random):
-    def orders(day):
-        amounts = random.gamma(1, 9, USERS).round(2)
-        return users(assigned_at="2024-03-10 12:00:00", order_created_at=f"2024-03-{day}T13:00:00", revenue=amounts)
+@pytest.mark.parametrize("spelling", ["2024-03-{} {}:00:00", "3/{}/2024 {}:00"])
+def test_orders_from_before_assignment_are_not_counted(analyst, random, spelling):
+    def orders(day, hour):
+        times = {"assigned_at": spelling.format(20, 12), "order_created_at": spelling.format(day, hour)}
+        return users(**times, revenue=random.gamma(1, 9, USERS).round(2))
 
-    later = pd.concat([orders(10), orders(12)])
-    assert "order_created_at >= assigned_at" in refusal(analyst, analyst.save(pd.concat([orders("05"), later])))
-    totals = later.groupby(["user_id", "variant"], as_index=False).revenue.sum()
-    assert analyst.build(later).arms() == means(totals, "revenue")
-    assert analyst.build(pd.concat([orders("05"), later]), "--ignore-column", "assigned_at").arms()
+    early, later = pd.concat([orders(15, 13), orders(20, 11)]), pd.concat([orders(20, 13), orders(22, 10)])[9:-9]
+    later = later[later.user_id > 20]  # The others have only earlier orders, and count as 0.
+    totals = pd.concat([later, users(revenue=0)]).groupby(["user_id", "variant"], as_index=False).revenue.sum()
+    assert analyst.build(pd.concat([early, later])).arms() == means(totals, "revenue")
+    assert analyst.rows("exclusions", "reason, row_count") == [("before exposure", len(early))]
+    assert analyst.build(pd.concat([early, later]), "--column=entry_time=").arms() != means(totals, "revenue")
 
 
 def test_growing_daily_traffic_is_not_taken_for_running_totals(analyst, random):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from overlift.inputs.doubts import names
 from overlift.inputs.doubts.directions import each_way
 from overlift.inputs.doubts.evidence import Evidence
-from overlift.inputs.doubts.metrics import of_each, setting
+from overlift.inputs.doubts.metrics import no_metric, of_each, setting
 from overlift.inputs.doubts.sample import Cells
 from overlift.inputs.doubts.values import sampled
 from overlift.questions import Option, Question
@@ -16,14 +16,12 @@ from overlift.settings import Metric
 MOST_VALUES = 12
 TELLING_CODES = 3
 _UNWANTED = r"(is )?(bots?|crawler|internal|employee|staff|qa|test (user|account)|staging|invalid|duplicate|excluded)"
-_VOID = (
-    r"(fully )?(cancell?ed|refunded|failed|declined|void(ed)?|returned|rejected|reversed|charge ?back|unpaid|expired)"
-    r"|storniert|retourniert|annul[ée]e?|cancelad[oa]|reembolsad[oa]|rembours[ée]e?|キャンセル"
-)
+_PAID_BACK = r"refund\w*|return\w*|charge ?back|credit|revers\w+|dispute|gutschrift|erstattung|reembolso"
 _DONE = r"conver\w+|purchased|bought|subscribed|upgraded|activated|paid|won|booked|renewed"
 _DONE += "|retained|clicked|opened|signed up"
 _UNDONE = r"churn\w*|cancel\w*|unsubscribed|bounced"
 _CURRENCY = re.compile(r"[A-Za-z]{3}|[$€£¥]")
+_NO_DATE = re.compile(r"9999|2999|1900-01-01|1970-01-01|000[01]-")
 _CODE_FOR_NONE = re.compile(r"(-1|-9+|9{2,})(\.0+)?")
 
 
@@ -64,14 +62,18 @@ def outcomes_in_words(evidence: Evidence) -> Iterator[Question]:
 
 
 def voided_amounts(evidence: Evidence, metrics: dict[str, Metric]) -> Iterator[Question]:
-    """An order that was cancelled keeps its total."""
+    """An order that was cancelled keeps its total, and a refund may be written as a positive amount."""
     for column in (each for each in evidence.spare if len(each.counts) <= MOST_VALUES):
-        void = sorted(value for value in column.counts if re.fullmatch(_VOID, names.words(value)))
+        void = sorted(filter(names.is_void, column.counts))
         if 0 < len(void) < len(column.counts) and (amounts := _money(evidence, metrics, column, void)):
             options = [
                 of_each("they are to be left out", metrics, amounts, unless={column.name: void}),
                 Option("they count like any other", ignore_columns=[column.name]),
             ]
+            if back := [value for value in void if names.has(value, _PAID_BACK)]:
+                rest = {column.name: [value for value in void if value not in back]}
+                meaning = f"{' and '.join(back)} rows are money paid back, to be subtracted"
+                options.insert(1, of_each(meaning, metrics, amounts, minus={column.name: back}, unless=rest))
             text = f"Some rows have {amounts[0]} although their {column.name} is {' or '.join(void)}."
             yield Question(f"{text} Do those amounts count?", options)
 
@@ -97,14 +99,30 @@ def mixed_currencies(evidence: Evidence, metrics: dict[str, Metric]) -> Iterator
 def codes_for_none(evidence: Evidence, metrics: dict[str, Metric]) -> Iterator[Question]:
     """Surveys and logs write -1 or 999 where they have no value."""
     for name, cells in sampled(evidence, metrics).items():
-        if cells.name in metrics[name].unless or not (code := _code_for_none(cells)):
+        if cells.name in metrics[name].unless or not (code := _code_for_none(cells) or _zero_for_none(cells)):
             continue
         options = [
             setting("it marks a missing value", metrics, name, unless={cells.name: [code]}, empty="skip"),
-            setting("it means 0", metrics, name, unless={cells.name: [code]}, empty="zero"),
+            *[setting("it means 0", metrics, name, unless={cells.name: [code]}, empty="zero")] * bool(float(code)),
             setting("it is a real value", metrics, name, unless={cells.name: []}),
         ]
         yield Question(f"{cells.name} is {code} in some rows, and lies apart from its other values. Why?", options)
+
+
+def numbered_answers(evidence: Evidence, metrics: dict[str, Metric]) -> Iterator[Question]:
+    """Forms and statistics packages write yes and no as 1 and 2."""
+    for name, cells in sampled(evidence, metrics).items():
+        is_coded = cells.values[30:] and set(cells.wholes) == {1, 2} and not names.is_count(cells.name)
+        if is_coded and not (metrics[name].unless or metrics[name].where):
+            options = [
+                *(
+                    setting(f"{code} means yes", metrics, name, column="", combine="max", where={cells.name: [code]})
+                    for code in "12"
+                ),
+                setting("they are amounts", metrics, name, unless={cells.name: []}),
+                *no_metric(name, metrics, evidence.part),
+            ]
+            yield Question(f"{cells.name} holds only 1 and 2. What do they mean?", options)
 
 
 def _unwanted(column: Cells) -> list[str]:
@@ -121,17 +139,18 @@ def _unwanted(column: Cells) -> list[str]:
 
 
 def _as_outcomes(evidence: Evidence, column: Cells) -> Iterator[Option]:
-    """Where no column holds numbers, any that varies within the arms may be the outcome."""
+    """Where no column of numbers has a known name, any that varies within the arms may be the outcome."""
 
     def counting(meaning: str, name: str, **condition: dict[str, list[str]]) -> Iterator[Option]:
         yield from each_way(meaning, name, metrics={name: {"column": "", "combine": "max", **condition}})
 
-    is_alone = not evidence.part.layout.measures
+    is_alone = not any(names.is_known(each.name or "") for each in evidence.part.layout.measures)
     is_named = names.has(column.name, rf"{_DONE}|{_UNDONE}")
     if column.are_dates:
-        if None in column.values and (is_named or is_alone):
+        nones = [""] * (None in column.values) + sorted(filter(_NO_DATE.match, column.counts))
+        if nones and (is_named or is_alone):
             name = re.sub(r" (at|on|date|time|timestamp|ts)$", "", names.words(column.name)).replace(" ", "_")
-            yield from counting(f"{column.name} marks the outcome", name, unless={column.name: [""]})
+            yield from counting(f"{column.name} marks the outcome", name, unless={column.name: nones})
     elif 0 < len(column.counts) <= MOST_VALUES and len(set(column.values)) > 1 and not column.are_numbers:
         found = [value for value in column.counts if re.fullmatch(rf"{_DONE}|{_UNDONE}", names.words(value))]
         is_status = names.has(column.name, "status|state|stage") and not names.has(column.name, "order|payment")
@@ -149,13 +168,13 @@ def _as_outcomes(evidence: Evidence, column: Cells) -> Iterator[Option]:
 
 
 def _money(evidence: Evidence, metrics: dict[str, Metric], column: Cells, values: list[str]) -> list[str]:
-    """The amounts that are not 0 on some row with one of the values."""
+    """The amounts that are above 0 on some row with one of the values."""
     return [
         name
         for name, cells in sampled(evidence, metrics).items()
         if names.is_money(cells.name)
         and any(
-            label in values and re.search("[1-9]", cell or "")
+            label in values and re.match("[^-\u2212(]*[1-9]", cell or "")
             for label, cell in zip(column.values, cells.values, strict=True)
         )
     ]
@@ -170,3 +189,13 @@ def _code_for_none(cells: Cells) -> str | None:
         if others[2:] and min(others) >= 0 and not 0 < float(code) < 5 * max(others):
             return code
     return None
+
+
+def _zero_for_none(cells: Cells) -> str | None:
+    """No wait is 0, and nor is a score from 1 to 5. On other scales, 0 is seldom much commoner than 1."""
+    if not (names.is_measurement(cells.name) and cells.all_match(re.compile(r"\d+(\.\d+)?"))):
+        return None
+    zero, *others = sorted(cells.counts, key=float)
+    if float(zero) or cells.counts[zero] < TELLING_CODES or not others[2:]:
+        return None
+    return zero if float(others[-1]) == 5 or cells.counts[zero] > 10 + 3 * cells.counts[others[0]] else None

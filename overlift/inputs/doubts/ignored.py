@@ -1,5 +1,6 @@
 """Does a column that has no role matter?"""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations, groupby
@@ -60,6 +61,14 @@ def ignored_experiments(evidence: Evidence) -> Iterator[Question]:
             continue
         if 2 * len(column.counts) > len(column.values) or any(map(is_exposure, column.counts)):
             continue
+        if _holds_other_arms(evidence, column):
+            arm = evidence.sample[evidence.part.layout.columns["arm"]]
+            options = [
+                Option(f"{each.name} is the one to read now", columns={"arm": each.name}, ignore_columns=[other.name])
+                for each, other in ((arm, column), (column, arm))
+            ]
+            yield Question(f"{arm.name} and {column.name} look like the arms of two experiments. Which is it?", options)
+            return
         if sign := _sign_of_experiments(evidence, column):
             options = [Option(f"each {column.name} is an experiment", columns={"experiment": column.name})]
             if column.are_dates and evidence.is_open("time"):
@@ -123,7 +132,8 @@ def ignored_events(evidence: Evidence) -> Iterator[Question]:
         are_goals = 2 * sum(map(names.is_outcome_word, column.counts)) > len(column.counts)
         is_named = names.has(column.name, "events?|action|activity|kpi|measure|variable|goal")
         is_named |= are_goals and not names.has(column.name, "status|state|page|screen|channel|source|medium|plan")
-        is_named &= not (column.are_numbers or column.are_dates)
+        is_named |= bool(re.fullmatch(r"((txn|transaction|entry|record|row) )?type", names.words(column.name)))
+        is_named &= not (column.are_numbers or column.are_dates or _is_status(column))
         differs = len(set(zip(unit.values, column.values, strict=True))) > len(unit.counts)
         if (is_named and differs and 1 < len(column.counts) <= 50) or (
             len(column.counts) > 2 and any(map(is_exposure, column.counts))
@@ -169,6 +179,15 @@ def attributes(evidence: Evidence) -> list[str]:
         and not (column.are_numbers or column.are_dates or any(map(is_exposure, column.counts)))
         and (names.describes_units(column.name) or mixed_share(evidence.sampled_spread(column)) > 0)
     ][:MOST_ATTRIBUTES]
+
+
+def _holds_other_arms(evidence: Evidence, column: Cells) -> bool:
+    """One row per user may have a column for each experiment. They are read one at a time."""
+    is_named = pooled.is_named_as_experiments(column) or names.has(column.name, "variant|flag|arm")
+    if not (is_named and evidence.part.layout.has_unit_rows and len(column.counts) <= 6):
+        return False
+    has_control = any(len(each) > 1 for each in names.usual_controls(column.counts))  # A and 0 could be anything.
+    return has_control and mixed_share(evidence.sampled_spread(column)) > 0.5
 
 
 def _sign_of_experiments(evidence: Evidence, column: Cells) -> str | None:
@@ -224,6 +243,11 @@ def reassigned_units(evidence: Evidence) -> Iterator[Question]:
             ]
             yield Question(f"Many units are in several arms, but in one for each {column.name}. What is it?", options)
             return
+
+
+def _is_status(column: Cells) -> bool:
+    """Such a column gets the question of conditions.voided_amounts."""
+    return any(map(names.is_void, column.counts)) and not names.has(column.name, "events?|action|activity")
 
 
 def _spans_units(evidence: Evidence, column: Cells) -> bool:

@@ -78,9 +78,8 @@ def names_a_control(names: Collection[str]) -> bool:
 @cache
 def is_placeholder(arm: str) -> bool:
     """What tools write for units that were in no arm, or in several."""
-    return bool(
-        re.fullmatch("multiple( variants| exposures)?|not set|null|undefined|unassigned|unknown|n a", words(arm))
-    )
+    none = "not (set|enrolled|assigned|in [a-z]+)|null|undefined|unassigned|unknown|n a|ineligible"
+    return bool(re.fullmatch(f"multiple( variants| exposures)?|{none}", words(arm)))
 
 
 @cache
@@ -166,7 +165,7 @@ def is_measurement(metric: str) -> bool:
 def may_be_per_event(metric: str) -> bool:
     """Whether it is a length of time or a rate, which one team adds up for each user and another averages."""
     is_total = has(metric, r"total|sum|spent|watch\w*|listen\w*|play\w*|engage\w*")
-    return has(metric, "duration|time|ms|rate|ratio|pct|percent|avg|average|speed|depth") and not is_total
+    return has(metric, "duration|time|ms|rate|ratio|pct|percent|avg|average|speed|depth|unit price") and not is_total
 
 
 def adds_up(metric: str) -> bool:
@@ -179,9 +178,21 @@ def may_be_summed(metric: str, holds_counts: bool) -> bool:
     return (holds_counts or is_known(metric) or has(metric, _DOUBTFUL)) and not may_be_per_event(metric)
 
 
+def is_count(metric: str) -> bool:
+    """Whether it is named as a number of things, as `orders` is and `ordered` is not."""
+    return has(metric, r"count|num|n|total|quantity|qty|\w+[^su]s") or is_money(metric)
+
+
 def is_money(metric: str) -> bool:
     money = r"revenue|spend|spent|sales?|amount|price|profit|margin|gmv|value|total|subtotal|paid|payments?|mrr|ltv"
     return has(metric, rf"{money}|umsatz|betrag|importe|ingresos?|montant|receita|valor|売上|金額")
+
+
+def is_void(value: str) -> bool:
+    """Whether a status says that an amount was never earned, or was paid back."""
+    void = r"cancell?(ed|ation)|refund(ed)?|failed|declined|void(ed)?|return(ed)?|rejected|revers(ed|al)|charge ?back"
+    void += r"|unpaid|dispute|credit (note|memo)|storn(o|iert)|retoure|gutschrift|erstattung|annul[ée]e?|cancelad[oa]"
+    return bool(re.fullmatch(rf"(fully |order )?({void}|reembols\w+|rembours\w+|キャンセル|返金)", words(value)))
 
 
 def is_outcome_word(value: str) -> bool:

@@ -4,7 +4,7 @@ import re
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise, permutations
+from itertools import pairwise
 
 from overlift.errors import Refusal
 from overlift.inputs.doubts import names
@@ -13,11 +13,10 @@ from overlift.inputs.doubts.metrics import no_metric, setting
 from overlift.inputs.doubts.sample import Cells
 from overlift.inputs.doubts.values import TELLING_REPEATS, Repeats, is_summed, sampled
 from overlift.inputs.part import Part, has_several_tables
-from overlift.questions import Question
+from overlift.questions import Option, Question
 from overlift.settings import Metric
 
 TELLING_STEPS = 20
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d.*")
 _ENTRY = r"assign\w*|expos\w*|enrol\w*|enter\w*|entry|bucketed|randomi[sz]\w*|allocat\w*"
 _RUNNING = "to date|cumulative|cum|running|lifetime|ltv|[mqy]td|so far"
 
@@ -54,19 +53,22 @@ def refuse_repeated_exports(
         )
 
 
-def refuse_early_outcomes(evidence: Evidence, unit: Cells) -> None:
+def unread_entry_times(evidence: Evidence, unit: Cells) -> Iterator[Question]:
     """A join of assignments to orders, with no condition on their times, brings in each unit's earlier orders."""
-    dates = [each for each in (*evidence.spare, evidence.role("time")) if each and each.all_match(_ISO_DATE)]
-    for entry, event in permutations(dates, 2):
-        if not names.has(entry.name, _ENTRY) or _varies_within(unit, entry) or not _varies_within(unit, event):
-            continue
-        pairs = zip(event.values, entry.values, strict=True)
-        if any(_precedes(when, entered) for when, entered in pairs if when and entered):
-            raise Refusal(
-                f"In some rows {event.name} is before {entry.name}, so the experiment can't have caused them. "
-                f"Add `{event.name} >= {entry.name}` to the condition of the join, so that units with no later rows "
-                f"stay in. To count those rows anyway, use {shlex.join(['--ignore-column', entry.name])}"
+    time = evidence.role("time")
+    dates = [each for each in (*evidence.spare, time) if each and each.are_dates]
+    entries = [each for each in dates if names.has(each.name, _ENTRY) and not _varies_within(unit, each)]
+    events = [each for each in dates if _varies_within(unit, each)]
+    if entries and events and evidence.is_open("entry_time"):
+        options = [
+            Option(
+                f"a row counts if {event.name} is not before {entry.name}",
+                columns={"time": event.name, "entry_time": entry.name},
             )
+            for entry in entries
+            for event in ([time] if time in events and time else events)
+        ]
+        yield Question("Which dates say when a unit entered, and when each of its rows happened?", options)
 
 
 def running_totals(
@@ -98,12 +100,6 @@ def _by_unit(unit: Cells, column: Cells) -> list[list[str]]:
 def _varies_within(unit: Cells, column: Cells) -> bool:
     lists = [values for values in _by_unit(unit, column) if values[1:]]
     return 2 * sum(len(set(values)) > 1 for values in lists) > len(lists)
-
-
-def _precedes(when: str, other: str) -> bool:
-    """To the second, or to the day if either has only a date."""
-    size = min(len(when), len(other), 19)
-    return when[:size].replace("T", " ") < other[:size].replace("T", " ")
 
 
 def _never_falls(unit: Cells, amount: Cells) -> bool:

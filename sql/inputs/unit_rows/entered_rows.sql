@@ -1,5 +1,5 @@
 -- When did each row's unit enter, and did the row come before that, or before the unit's trigger? A unit enters at
--- its first exposure or, if it has none, at its first row with an arm.
+-- its entry_time, or else its first exposure, or else its first row with an arm.
 -- One row per row of input, as in `unit_rows`.
 --
 -- @kind view
@@ -8,13 +8,16 @@
 -- is_early: the treatment can't have caused what the row records. A row with only a date counts from the day of entry
 -- is_before_trigger_n: the unit triggered the nth metric, but only after this row
 {% set has_times = 'time' in source.roles %}
-{% set is_needed = has_times and (source.has_armless_rows or source.has_exposures or 'segment' in source.roles) %}
+{% set is_given = 'entry_time' in source.roles %}
+{% set is_needed = has_times and (is_given or source.has_armless_rows or source.has_exposures or 'segment' in source.roles) %}
 {% macro first(condition) %}min(case when {{ condition }} then instant end) over (partition by experiment, unit){% endmacro %}
 {% macro precedes(moment) %}coalesce(instant < {{ moment }} and instant != floor({{ moment }}), false){% endmacro %}
 with events as (
     select
         *,
-{% if is_needed and source.has_exposures %}
+{% if is_given %}
+        min(entry_time) over (partition by experiment, unit) as entered
+{% elif is_needed and source.has_exposures %}
         coalesce({{ first('is_exposure') }}, {{ first('arm is not null') }}) as entered
 {% elif is_needed %}
         {{ first('arm is not null') }} as entered

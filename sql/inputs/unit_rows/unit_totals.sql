@@ -10,7 +10,8 @@
 -- pretrigger_rows: its later rows with a value from before that metric's trigger, which are left out of the metric
 -- whole_n: for a triggered metric, its value since entry, before the trigger or after
 -- attribute_n: its first value or, with no times, its only one
-{% set has_entry_segment = 'segment' in source.roles and 'time' in source.roles %}
+{% set has_entry_segment = 'segment' in source.roles and 'time' in source.roles and 'entry_time' not in source.roles %}
+{% set first_instant = 'min(case when not is_early then instant end)' if 'time' in source.roles else 'cast(null as double)' %}
 {% macro since_entry(role, n) %}case when not is_early then {{ role }}_{{ n }} end{% endmacro %}
 {% macro counted(role, n, metric) -%}
     case when not is_early{{ ' and not is_before_trigger_%d' % n if metric.trigger }} then {{ role }}_{{ n }} end
@@ -21,7 +22,7 @@ select
     min(arm) as arm,
     {{ 'min(cluster)' if 'cluster' in source.roles else 'cast(null as varchar)' }} as cluster,
     min(arm) = max(arm) as is_in_one_arm,
-    {{ 'min(case when not is_early then instant end)' if 'time' in source.roles else 'cast(null as double)' }} as instant,
+    {{ 'min(entered)' if 'entry_time' in source.roles else first_instant }} as instant,
 {% if has_entry_segment %}
     -- A later segment could be the treatment's doing.
     min(case when instant is not distinct from entered then segment end) as segment,
