@@ -209,3 +209,31 @@ def test_any_events_give_the_moments_of_their_units(request, name, seed, rows, o
     got = pd.read_csv(engine.aggregate(engine.put(events)))
     assert got[["units", "mean", "variance"]].to_numpy() == approx(expected.to_numpy(), nan_ok=True)
     assert set(got.mixed_units) == {(users.arms > 1).sum()}
+
+
+def test_conditions_and_entry_times_apply_in_every_engine(engine, tmp_path):
+    random, user = np.random.default_rng(2), np.arange(600) % 100
+    rows = pd.DataFrame(
+        {
+            "user_id": user,
+            "arm": np.where(user % 2, "b", "control"),
+            "is_bot": user < 10,
+            "joined": pd.Timestamp("2024-03-03 12:00"),
+            "timestamp": pd.Timestamp("2024-03-01 00:30") + pd.to_timedelta(random.integers(0, 200, 600), "h"),
+            "state": random.choice(["Paid", "void", "refund"], 600),
+            "sales": random.integers(1, 50, 600),
+        }
+    ).astype({"joined": "datetime64[us]", "timestamp": "datetime64[us]"})
+    settings = [
+        'ignore_rows.is_bot=["true"]',
+        'columns.entry_time="joined"',
+        'metrics.sales={unless={state=["void"]}, minus={state=["refund"]}}',
+        'metrics.bought={column="", combine="max", where={state=["paid"]}}',
+    ]
+    out = engine.aggregate(engine.put(rows), *(f"--set={each}" for each in settings))
+    late, signs = rows.timestamp >= rows.joined, rows.state.map({"Paid": 1, "void": 0, "refund": -1})
+    kept = rows.assign(sales=rows.sales * signs * late, bought=(signs == 1) & late)[~rows.is_bot]
+    expected = kept.groupby(["arm", "user_id"]).agg({"sales": "sum", "bought": "max"}).groupby("arm").mean()
+    written = pd.read_csv(out).query("units > 0").set_index(["arm", "metric"])
+    assert set(written.units) == {45}
+    assert written["mean"].to_dict() == approx(expected.stack().to_dict())

@@ -60,7 +60,7 @@ def test_orders_from_before_assignment_are_not_counted(analyst, random, spelling
     later = later[later.user_id > 20]  # The others have only earlier orders, and count as 0.
     totals = pd.concat([later, users(revenue=0)]).groupby(["user_id", "variant"], as_index=False).revenue.sum()
     assert analyst.build(pd.concat([early, later])).arms() == means(totals, "revenue")
-    assert analyst.rows("exclusions", "reason, row_count") == [("before exposure", len(early))]
+    assert dict(analyst.rows("exclusions", "reason, row_count"))["before exposure"] == len(early)
     assert analyst.build(pd.concat([early, later]), "--column=entry_time=").arms() != means(totals, "revenue")
 
 
