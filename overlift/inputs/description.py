@@ -7,6 +7,7 @@ from pathlib import Path
 from overlift.inputs.doubts import names
 from overlift.inputs.part import Part, has_several_tables
 from overlift.inputs.source import Source
+from overlift.settings import Values
 from overlift.text.wording import shorten
 
 MOST_NAMED = 12
@@ -76,17 +77,14 @@ def assumptions(parts: list[Part], source: Source) -> list[str]:
         found.append(f"A unit with no value is left out of {some(skipped)}.")
     if averaged := [name for name, metric in source.unit_metrics.items() if metric.per_event]:
         found.append(f"The mean is over events, not units, for {some(averaged)}.")
+    found += _conditions("The reading leaves out", source.settings.ignore_rows)
     for name, metric in source.unit_metrics.items():
         for verb, condition in (
             ("counts only", metric.where),
             ("leaves out", metric.unless),
             ("subtracts", metric.minus),
         ):
-            found += [
-                f"{shorten(name)} {verb} the rows whose {shorten(column)} is {some(each or 'empty' for each in given)}."
-                for column, given in condition.items()
-                if given
-            ]
+            found += _conditions(f"{shorten(name)} {verb}", condition)
     reasons = Counter(note.reason for note in source.notes)
     found += [f"In {shorten(where)}: {detail}" if where else detail for where, *_, detail in source.notes[:MOST_NOTES]]
     if source.notes[MOST_NOTES:]:
@@ -94,6 +92,11 @@ def assumptions(parts: list[Part], source: Source) -> list[str]:
     if source.passed_over:
         found.append(f"Not read: {some(Path(name).name for name in source.passed_over)}.")
     return found
+
+
+def _conditions(start: str, condition: Values) -> list[str]:
+    listed = {column: some(each or "empty" for each in given) for column, given in condition.items() if given}
+    return [f"{start} the rows whose {shorten(column)} is {given}." for column, given in listed.items()]
 
 
 def some(items: Iterable[str]) -> str:

@@ -57,7 +57,7 @@ class Interpreter:
         self.measured: list[str] = []
         self.hints = metrics.Hints()
         if ignored_rows := sum(part.ignored_rows for part in parts):
-            detail = f"{ignored_rows:,} rows are left out, as ignore_rows asks."
+            detail = f"The setting ignore_rows leaves out {ignored_rows:,} of the rows."
             self.changes.notes.append(Note(None, "ignored rows", ignored_rows, detail))
         dated = {column.holds_dates for part in parts if (column := part.column("time"))}
         if len(dated) > 1:
