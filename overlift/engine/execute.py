@@ -7,10 +7,12 @@ always meets the same audit first. The other models run side by side.
 import logging
 import os
 import time
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass
-from graphlib import TopologicalSorter
+from heapq import nlargest
 
 import duckdb
 
@@ -19,6 +21,7 @@ from overlift.engine.graph import Graph, Plan
 from overlift.engine.model import Model
 from overlift.engine.templates import identifier, literal
 from overlift.errors import Refusal
+from overlift.text.progress import progress
 
 SHOWN_FAULTS = 5
 MOST_WORKERS = 8
@@ -38,40 +41,54 @@ class Execution:
         self.graph = graph
         self.outcomes: dict[str, Outcome] = {}
 
-    def run_plan(self, plan: Plan, on_done: Callable[[str], None]) -> None:
+    def run_plan(self, plan: Plan, is_last: bool = False) -> None:
+        """If no plan will follow, it shows its progress, and frees what is not stored after its last reader."""
+        readers = Counter(ref for name in plan for ref in self.graph[name].refs)
         for name in plan:
             self.database.make_macros_for(self.graph[name].sql)
-        for name in plan:
-            if self.graph[name].is_staging:
-                self.run(name, self.database.connection)
-                on_done(name)
-        # A checkpoint compresses what is stored so far.
-        self.database.execute("checkpoint results")
-        if not plan.keys() <= self.outcomes.keys():
-            self._run_side_by_side(plan, on_done)
+        with progress("Building", len(plan), is_shown=is_last) as advance:
 
-    def _run_side_by_side(self, plan: Plan, on_done: Callable[[str], None]) -> None:
+            def finish(name: str) -> None:
+                advance(name)
+                if is_last and self.graph[name].kind != "view":
+                    self._release(name, readers)
+
+            for name in plan:
+                if self.graph[name].is_staging:
+                    self.run(name, self.database.connection)
+                    finish(name)
+            # A checkpoint compresses what is stored so far.
+            self.database.execute("checkpoint results")
+            if rest := {name: plan[name].difference(self.outcomes) for name in plan if name not in self.outcomes}:
+                self._run_side_by_side(rest, finish)
+
+    def _run_side_by_side(self, plan: Plan, finish: Callable[[str], None]) -> None:
+        """Of the models that are ready, the one with the most work waiting on it goes first."""
         cores = os.cpu_count() or 1
         workers = min(cores, MOST_WORKERS)
         # A worker runs its own model, so DuckDB's threads are for the cores that are left. No result depends on them.
         self.database.execute(f"set threads = {cores - workers + 1}")
-        sorter = TopologicalSorter({n: plan[n] - set(self.outcomes) for n in plan if n not in self.outcomes})
-        sorter.prepare()
+        work = dict.fromkeys(plan, 0)
+        for name in reversed(plan):
+            work[name] += len(self.graph[name].sql)  # A rough guide to its time.
+            work |= {parent: max(work[parent], work[name]) for parent in plan[name]}
         running: dict[Future[None], tuple[str, duckdb.DuckDBPyConnection]] = {}
         with ThreadPoolExecutor(workers) as pool:
             try:
-                while sorter.is_active():
-                    for name in sorter.get_ready():
+                while plan or running:
+                    ready = [name for name in plan if not plan[name]]
+                    for name in nlargest(workers - len(running), ready, key=work.__getitem__):
+                        del plan[name]
                         cursor = self.database.cursor()
                         running[pool.submit(self.run, name, cursor)] = name, cursor
                     for future in wait(running, return_when=FIRST_COMPLETED).done:
                         name, cursor = running.pop(future)
                         cursor.close()
                         future.result()
-                        on_done(name)
-                        sorter.done(name)
+                        finish(name)
+                        for awaited in plan.values():
+                            awaited.discard(name)
             finally:
-                pool.shutdown(wait=False, cancel_futures=True)
                 for _, cursor in running.values():
                     cursor.interrupt()
 
@@ -85,11 +102,16 @@ class Execution:
             raise Refusal(f"{model.path} failed: {error}\n\nThe query:\n{model.sql}") from error
         log.debug("%6.2f s  %s", time.perf_counter() - started, name)
 
-    def drop(self, name: str) -> None:
-        """Free a table's memory. Given rows may be a view, which holds none."""
-        is_table = f"from duckdb_tables() where database_name = 'memory' and table_name = {literal(name)}"
-        if self.graph[name].kind != "given" or self.database.connection.execute(is_table).fetchall():
-            self.database.connection.execute(f"drop table {self.graph[name].target}")
+    def _release(self, reader: str, readers: Counter[str]) -> None:
+        """Drop each table that `reader` was the last to need. A view needs its own for as long as it is needed."""
+        readers.subtract(self.graph[reader].refs)
+        for model in [self.graph[ref] for ref in self.graph[reader].refs if readers[ref] == 0]:
+            if model.kind == "view":
+                self._release(model.name, readers)
+            elif model.kind in ("scratch", "given"):
+                # Given rows may be a view, which holds no memory.
+                with suppress(duckdb.CatalogException):
+                    self.database.connection.execute(f"drop table {model.target}")
 
     def comment(self) -> None:
         """Copy each stored model's header into the database, as comments on its table and columns."""

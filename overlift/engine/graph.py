@@ -1,7 +1,6 @@
 """Finds the models, renders those that are wanted, and orders them by their refs."""
 
 import difflib
-from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -75,18 +74,6 @@ class Graph:
             cycle = " -> ".join(self[name].path for name in error.args[1])
             raise Refusal(f"These models refer to each other in a circle: {cycle}") from error
 
-    def readers(self, plan: Iterable[str]) -> dict[str, set[str]]:
-        """For each scratch or given table, the models of a plan that read it, directly or through views."""
-        found = defaultdict(set)
-        for name in plan:
-            read = list(self[name].refs)
-            for ref in read:
-                if self[ref].kind == "view":
-                    read += [each for each in self[ref].refs if each not in read]
-                elif self[ref].kind in ("scratch", "given"):
-                    found[ref].add(name)
-        return found
-
     def note(self, name: str, column: str) -> str | None:
         """A column's note: the model's own, else that of the nearest model upstream that has one."""
         nearest_first = [self[name]]
@@ -131,4 +118,4 @@ class Graph:
 def _find(root: Path, folder: str, label: str) -> Iterator[tuple[str, tuple[Path, str]]]:
     """Each model's name in lower case, with its file and the path to show for it."""
     for file in sorted((root / folder).rglob("*.sql")):
-        yield file.stem.lower(), (file, f"{label}/{file.relative_to(root).as_posix()}")
+        yield file.stem.lower(), (file, "/".join([label, *file.parts[len(root.parts) :]]))

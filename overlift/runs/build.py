@@ -23,7 +23,6 @@ from overlift.runs import carry
 from overlift.runs.folder import Folder
 from overlift.runs.run import Run, open_run
 from overlift.settings import Settings
-from overlift.text.progress import progress
 
 SAME_RUN = ("format_version", "settings", "inputs", "versions")
 
@@ -52,7 +51,7 @@ def build_draft(
             carry.drop(run.database.connection, old.ours, but={model["name"] for model in kept})
         run.database.store_macros()
         plan.pop("models", None)  # It lists the others, so it is built after them.
-        _build(run, plan)
+        run.execution.run_plan(plan, is_last=True)
         _record_models(run, kept)
         run.execution.comment()
         run.database.execute("checkpoint results")
@@ -84,21 +83,6 @@ def _still_true(history: duckdb.DuckDBPyConnection, plan: Plan, partial_run: Row
         why = "the input or settings changed" if partial_run else "this build has no model for them"
         log.warning("Dropping %d tables of the last build, such as %s: %s.", len(gone), min(gone), why)
     return []
-
-
-def _build(run: Run, plan: Plan) -> None:
-    """Frees each table that is not stored after its last reader."""
-    readers = run.graph.readers(plan)
-    with progress("Building", len(plan)) as advance:
-
-        def finish(name: str) -> None:
-            advance(name)
-            for table in [table for table in readers if name in readers[table]]:
-                readers[table].remove(name)
-                if not readers[table]:
-                    run.execution.drop(table)
-
-        run.build(*plan, on_done=finish)
 
 
 def _record_models(run: Run, kept: list[Row]) -> None:

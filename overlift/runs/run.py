@@ -1,6 +1,6 @@
 """The one way to run: read an input, then build models of the graph. Every command starts here."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -52,9 +52,9 @@ class Run:
         rows.create_view(name)
         self.execution.outcomes[name] = Outcome()
 
-    def build(self, *names: str, on_done: Callable[[str], None] = lambda _: None) -> None:
+    def build(self, *names: str) -> None:
         """Build these models, and whatever they need that is not built yet."""
-        self.execution.run_plan(self.graph.plan(names, self.execution.outcomes), on_done)
+        self.execution.run_plan(self.graph.plan(names, self.execution.outcomes))
 
     def table(self, name: str) -> duckdb.DuckDBPyRelation:
         self.build(name)

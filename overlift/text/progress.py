@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def progress(title: str, total: int) -> Iterator[Callable[[str], None]]:
+def progress(title: str, total: int, is_shown: bool = True) -> Iterator[Callable[[str], None]]:
     """Yields a function to call with the name of each step that is done."""
-    if not sys.stderr.isatty():
+    if not (is_shown and sys.stderr.isatty()):
         yield lambda _: None
         return
     from rich.console import Console
