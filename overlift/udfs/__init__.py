@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 import duckdb
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from duckdb.func import FunctionNullHandling, PythonUDFType
 from numpy.typing import NDArray
 
@@ -45,36 +44,44 @@ def register(connection: duckdb.DuckDBPyConnection) -> None:
 
 
 # Numbers cross by DLPack, because pyarrow's own NumPy conversions first spend half a second importing pandas.
+# Bits are packed by NumPy, which spares a short command the import of pyarrow.compute.
 
 
 def values(column: pa.ChunkedArray | pa.Array) -> NDArray[Any]:
     """A column as a NumPy array; a NULL number becomes NaN."""
     array = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
     if pa.types.is_boolean(array.type):
-        return np.from_dlpack(array.cast(pa.uint8())).view(bool)
+        return _bits(array, 1)
     if not (pa.types.is_floating(array.type) or pa.types.is_integer(array.type)):
         return np.asarray(array)
-    if array.null_count:
-        array = pc.coalesce(array, pa.Array.from_dlpack(np.full(len(array), np.nan)))
-    return np.from_dlpack(array)
+    numbers = np.from_dlpack(pa.Array.from_buffers(array.type, len(array), [None, array.buffers()[1]], 0, array.offset))
+    return np.where(_bits(array, 0), numbers, np.nan) if array.null_count else numbers
+
+
+def _bits(array: pa.Array, buffer: int) -> NDArray[np.bool_]:
+    """Arrow's buffer 0 says which items are not NULL, and buffer 1 holds them."""
+    bits = np.unpackbits(np.frombuffer(array.buffers()[buffer], np.uint8), bitorder="little")
+    return bits[array.offset : array.offset + len(array)].view(bool)
 
 
 def ragged(column: pa.ChunkedArray) -> tuple[NDArray[Any], NDArray[np.int64]]:
     """A column of lists as all their items end to end, and each list's length."""
     lists = column.combine_chunks()
-    return values(lists.flatten()), np.diff(values(lists.offsets)).astype(np.int64)
+    offsets = values(lists.offsets).astype(np.int64)
+    return values(lists.values[offsets[0] : offsets[-1]]), np.diff(offsets)
 
 
 def as_column(numbers: NDArray[Any]) -> pa.Array:
     """An Arrow column in which NaN is NULL, because DuckDB ranks NaN above every number."""
     if numbers.dtype == bool:
-        return as_column(numbers.view(np.uint8)).cast(pa.bool_())
-    # NumPy calls a single number contiguous whatever its stride, and Arrow does not.
-    column = pa.Array.from_dlpack(np.ravel(numbers) if len(numbers) > 1 else np.array(numbers))
-    if numbers.dtype.kind != "f" or not np.isnan(numbers).any():
-        return column
-    is_valid = pc.equal(column, column).buffers()[1]
-    return pa.Array.from_buffers(column.type, len(column), [is_valid, column.buffers()[1]])
+        return pa.Array.from_buffers(pa.bool_(), len(numbers), [None, _packed(numbers)])
+    is_valid = ~np.isnan(numbers)
+    buffers = [None if is_valid.all() else _packed(is_valid), pa.py_buffer(np.ascontiguousarray(numbers))]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), buffers)
+
+
+def _packed(flags: NDArray[np.bool_]) -> pa.Buffer:
+    return pa.py_buffer(np.packbits(flags, bitorder="little"))
 
 
 def as_structs(columns: dict[str, NDArray[Any]]) -> pa.StructArray:

@@ -4,7 +4,6 @@ from functools import cache
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from overlift.udfs import Column, as_lists, udf
 
@@ -12,6 +11,8 @@ from overlift.udfs import Column, as_lists, udf
 @udf(["varchar", "double", "double", "integer", "double[]"], "double[]")
 def sequential_bounds(family: Column, parameter: Column, alpha: Column, sided: Column, fractions: Column) -> pa.Array:
     """The bound on z at each information fraction; NULL for NULL fractions."""
+    import pyarrow.compute as pc
+
     from overlift.stats.boundaries import bounds
 
     remembered = cache(bounds)

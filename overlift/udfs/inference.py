@@ -27,10 +27,6 @@ def t_as_z(t: Column, freedom: Column) -> pa.Array:
 @udf(["double", "double", "double", "double"], "double")
 def fisher_as_z(units: Column, rate: Column, other_units: Column, other_rate: Column) -> pa.Array:
     """The z-score with the p-value of Fisher's exact test of two rates; NULL unless some cell expects under 100."""
-    from scipy.special import ndtri
-
-    from overlift.stats.exact import fisher_p
-
     sample, rest = values(units), values(other_units)
     drawn, others = np.round(sample * values(rate)), np.round(rest * values(other_rate))
     # DuckDB may try a function on constants even in a branch of `case` that no row takes.
@@ -38,6 +34,12 @@ def fisher_as_z(units: Column, rate: Column, other_units: Column, other_rate: Co
     fits = (drawn >= 0) & (drawn <= sample) & (others >= 0) & (others <= rest)
     fits &= rarer * np.minimum(sample, rest) < 100 * (sample + rest)
     p = np.full(len(sample), np.nan)
+    if not fits.any():
+        return as_column(p)
+    from scipy.special import ndtri
+
+    from overlift.stats.exact import fisher_p
+
     p[fits] = np.clip(fisher_p(*(x[fits] for x in (sample + rest, drawn + others, sample, drawn))), _SMALLEST_P, 1)
     return as_column(np.sign(values(other_rate) - values(rate)) * ndtri(p / 2))
 
