@@ -7,6 +7,7 @@ under 1e-7 of itself at 1e12 units. Counts are held as doubles, which are exact 
 import math
 from collections.abc import Callable
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,8 @@ from numpy.typing import NDArray
 from overlift.stats.keyed import Keys, spread_uniforms, subkeys, uniforms
 
 Counts = NDArray[np.float64]
+Likelihood = Callable[[Any, Counts], Counts]
+"""For some of the arms, the log of how likely a count is beside the arm's likeliest."""
 
 _TABLED = 2**19
 # What Stirling's formula with its 1/12x term misses of log(Gamma(x)); past the table, under 1e-13.
@@ -39,16 +42,17 @@ def draw(keys: Keys, units: Counts, successes: Counts, sample: Counts, replicate
     is_short = fewer * more <= (100 if replicates > 1 else 10) * units
     is_tabled = units < _TABLED
     drawn = np.empty((replicates, len(keys)))
-    for method, which in (
+    for method, is_chosen in (
         (_invert, is_short),
-        (partial(_reject, _tabled_log_chance), ~is_short & is_tabled),
-        (partial(_reject, log_chance), ~is_short & ~is_tabled),
+        (partial(_reject, _tabled_likelihood), ~is_short & is_tabled),
+        (partial(_reject, _likelihood), ~is_short & ~is_tabled),
     ):
-        if which.any():
+        if is_chosen.any():
+            which = slice(None) if is_chosen.all() else np.flatnonzero(is_chosen)
             drawn[:, which] = method(keys[which], units[which], fewer[which], more[which], replicates)
-    flips_outcome, flips_part = rare < successes, small < sample
-    np.subtract(small, drawn, out=drawn, where=flips_outcome)
-    np.subtract(successes, drawn, out=drawn, where=flips_part)
+    for is_flipped, whole in ((rare < successes, small), (small < sample, successes)):
+        drawn *= 1 - 2.0 * is_flipped
+        drawn += whole * is_flipped
     return drawn
 
 
@@ -68,14 +72,21 @@ def _log_factorials() -> Counts:
     return _log_factorial_ratio(np.arange(_TABLED, dtype=float), np.zeros(1))
 
 
-def _tabled_log_chance(units: Counts, successes: Counts, sample: Counts, drawn: Counts, other: Counts) -> Counts:
-    """`log_chance`, several times faster, for counts whose log factorials keep enough digits to be subtracted."""
+def _likelihood(units: Counts, successes: Counts, sample: Counts, mode: Counts) -> Likelihood:
+    return lambda arm, drawn: log_chance(units[arm], successes[arm], sample[arm], drawn, mode[arm])
+
+
+def _tabled_likelihood(units: Counts, successes: Counts, sample: Counts, mode: Counts) -> Likelihood:
+    """Several times faster, for counts whose log factorials keep enough digits to be subtracted."""
     table = _log_factorials()
-    hits, taken, rest, one, two = (
-        each.astype(np.intp) for each in (successes, sample, units - successes - sample, drawn, other)
-    )
-    first, second = (table[at] + table[hits - at] + table[taken - at] + table[rest + at] for at in (one, two))
-    return second - first
+    hits, taken, rest = (each.astype(np.intp) for each in (successes, sample, units - successes - sample))
+
+    def rarity(arm: Any, drawn: Counts) -> Counts:
+        at = drawn.astype(np.intp)
+        return table.take(at) + table.take(hits[arm] - at) + table.take(taken[arm] - at) + table.take(rest[arm] + at)
+
+    least = rarity(slice(None), mode)
+    return lambda arm, drawn: least[arm] - rarity(arm, drawn)
 
 
 def _log_factorial_ratio(top: Counts, bottom: Counts) -> Counts:
@@ -114,21 +125,24 @@ def _invert(keys: Keys, units: Counts, fewer: Counts, more: Counts, replicates: 
 
 
 def _reject(
-    log_chance: Callable[..., Counts], keys: Keys, units: Counts, fewer: Counts, more: Counts, replicates: int
+    method: Callable[..., Likelihood], keys: Keys, units: Counts, fewer: Counts, more: Counts, replicates: int
 ) -> Counts:
     """The ratio-of-uniforms method, with the hat of Stadlober (1989)."""
     mean = fewer * more / units
     variance = mean * (1 - fewer / units) * (units - more) / (units - 1)
     width = 2 * np.sqrt(2 / np.e * (variance + 0.5)) + 3 - 2 * math.sqrt(3 / math.e)
-    mode = np.floor((fewer + 1) * (more + 1) / (units + 2))
+    centre, likelihood = mean + 0.5, method(units, fewer, more, np.floor((fewer + 1) * (more + 1) / (units + 2)))
     streams = subkeys(keys, np.arange(replicates)[:, None]).ravel()
     drawn, waiting, attempt = np.empty(len(streams)), np.arange(len(streams)), 0
     while len(waiting):
-        arm = waiting % len(keys) if replicates > 1 else waiting
-        height, offset = uniforms(streams[waiting], [[attempt], [attempt + 1]])
-        guess = np.floor(mean[arm] + 0.5 + width[arm] * (offset - 0.5) / height)
-        possible = np.clip(guess, 0, fewer[arm])
-        likelihood = log_chance(units[arm], fewer[arm], more[arm], possible, mode[arm])
-        drawn[waiting] = guess
-        waiting, attempt = waiting[(guess != possible) | (2 * np.log(height) > likelihood)], attempt + 2
+        arm = waiting % len(keys) if replicates > 1 else waiting if attempt else slice(None)
+        # With few waiting, a round's cost is mostly fixed, so it makes several attempts and keeps the first to pass.
+        attempts = np.arange(attempt, attempt + min(1 + 1500 // len(waiting), 6))[:, None]
+        height, offset = (uniforms(streams, 2 * attempts + step) for step in (0, 1))
+        guesses = np.floor(centre[arm] + width[arm] * (offset - 0.5) / height)
+        possible = np.minimum(np.maximum(guesses, 0), fewer[arm])
+        fails = (guesses != possible) | (2 * np.log(height) > likelihood(arm, possible))
+        drawn[waiting] = guesses[fails.argmin(axis=0), np.arange(len(waiting))] if len(attempts) > 1 else guesses[0]
+        again = np.flatnonzero(fails.all(axis=0))
+        waiting, streams, attempt = waiting.take(again), streams.take(again), attempt + len(attempts)
     return drawn.reshape(replicates, -1)
