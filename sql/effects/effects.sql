@@ -9,16 +9,17 @@
 -- other_estimate: their estimate
 -- other_variance: the variance of one of them
 -- z: by how many standard errors the arm beats the units that it is tested against, in a plain z-test
-with placed as (
-    select estimates.* exclude (standard_error), direction, has_control, has_lift, position = best_position as is_best
+with compared as (
+    select
+        * exclude (standard_error, baseline),
+        {{ effects.comparison() }}
     from {{ ref('estimates') }}
-    inner join {{ ref('lineups') }} using (lineup)
-),
-
-{{ effects.compared('placed', 'lineup') }}
+    inner join {{ ref('lineups') }} using (lineup, experiment, metric, family)
+)
 
 select
-    experiment, metric, arm, family, direction, has_control, is_best, baseline, difference, standard_error, lift, z,
+    experiment, metric, arm, family, direction, has_control, position = best_position as is_best,
+    baseline, difference, standard_error, lift, z,
     units, estimate, variance, other_units, other_estimate, other_variance, lineup, position
 from compared
 where not is_control
