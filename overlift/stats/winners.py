@@ -28,9 +28,10 @@ def deal_winners(
     for shape in np.unique(shapes):
         rows = np.flatnonzero(shapes == shape)
         at = starts[rows] + np.arange(shape // 2)[:, None]
+        units, totals = sample[at, None], selected.take(at, axis=0)
         parts = {
-            "selected": (sample[at, None], selected[at]),
-            "held_out": ((arms.units - sample)[at, None], arms.totals[at, None] - selected[at]),
+            "selected": (units, totals),
+            "held_out": (arms.units[at, None] - units, arms.totals[at, None] - totals),
         }
         for name, values in _winners(parts, int(shape % 2), directions[rows, None], luck[rows]).items():
             if name not in columns:
@@ -47,13 +48,13 @@ def _winners(parts: dict[str, tuple[Numbers, Numbers]], controls: int, direction
         "position": winner + 1,
         "wins_again": winner == _best(directions * estimates["held_out"], luck >> np.uint64(32)),
     }
+    places = winner * np.intp(winner.size) + np.arange(winner.size).reshape(winner.shape)
     for part, (units, totals) in parts.items():
-        columns[f"{part}_estimate"] = np.take_along_axis(estimates[part], winner[None], axis=0)[0]
+        columns[f"{part}_estimate"] = estimates[part].take(places)
         columns[f"{part}_control_estimate"] = estimates[part][0] if controls else np.array(np.nan)
         columns[f"{part}_average"] = sum(totals) / units.sum(axis=0)
     units = parts["selected"][0]
     return columns | {
-        "selected_units": np.take_along_axis(units[..., 0].T, winner, axis=1),
         "selected_control_units": units[0] if controls else np.array(np.nan),
         "selected_total_units": units.sum(axis=0),
     }

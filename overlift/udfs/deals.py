@@ -8,10 +8,11 @@ from overlift.udfs import Column, as_lists, as_structs, ragged, udf, values
 
 ARM = ["ubigint", "ubigint", "double", "double", "double"]
 """Its key, the purpose of the draw, and its units, mean and variance."""
-_LINEUP = "struct(position integer, key ubigint, is_control boolean, units double, estimate double, variance double)[]"
-_OF_PARTS = [
-    *(f"{part}_{name}" for part in ("selected", "held_out") for name in ("estimate", "control_estimate", "average")),
-    *("selected_units", "selected_control_units", "selected_total_units"),
+_ARM = "position integer, key ubigint, is_control boolean, units double, estimate double, variance double"
+_OF_PARTS = ("units", "estimate", "control_estimate", "average")
+_NUMBERS = [
+    *(f"{part}_{name}" for part in ("selected", "held_out") for name in _OF_PARTS),
+    *("selected_control_units", "selected_total_units", "variance", "other_variance"),
 ]
 
 
@@ -25,20 +26,23 @@ def split_arm(
 
 
 @udf(
-    [_LINEUP, "double[]", "ubigint", "bigint", "integer"],
-    f"struct(replicate integer, position integer, wins_again boolean, {', '.join(f'{n} double' for n in _OF_PARTS)})[]",
+    [f"struct({_ARM}, other_variance double)[]", "double[]", "ubigint", "bigint", "integer"],
+    f"struct(replicate integer, position integer, wins_again boolean, {', '.join(f'{n} double' for n in _NUMBERS)})[]",
 )
 def deal_winners(
     lineups: Column, selected: Column, purpose: Column, direction: Column, replicates: Column
 ) -> pa.ListArray:
     """Split a lineup's arms as `split_arm` does, and give each replicate's winner, control and totals on both parts."""
-    _, key, is_control, *moments = map(values, lineups.combine_chunks().flatten().flatten())
+    _, key, is_control, *moments, other_variances = map(values, lineups.combine_chunks().flatten().flatten())
     (sample, sizes), count = ragged(selected), replicates[0].as_py()
     arms = deals.Arms.of(keyed.subkeys(key, np.repeat(values(purpose), sizes)), *moments)
-    has_control = is_control[np.cumsum(sizes) - sizes]
-    found = winners.deal_winners(arms, sample, sizes, has_control, values(direction), count)
+    starts = np.cumsum(sizes) - sizes
+    found = winners.deal_winners(arms, sample, sizes, is_control[starts], values(direction), count)
+    winner = starts[:, None] + found["position"] - 1
+    found |= {"variance": arms.variances[winner], "other_variance": other_variances[winner]}
+    found |= {"selected_units": sample[winner], "held_out_units": (arms.units - sample)[winner]}
     columns = {"replicate": np.tile(np.arange(1, count + 1, dtype=np.int32), len(sizes))}
-    columns |= {name: found[name].ravel() for name in ("position", "wins_again", *_OF_PARTS)}
+    columns |= {name: found[name].ravel() for name in ("position", "wins_again", *_NUMBERS)}
     return as_lists(as_structs(columns), np.full(len(sizes), count))
 
 

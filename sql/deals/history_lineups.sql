@@ -4,4 +4,9 @@
 -- @kind view
 -- @needs history
 select * from {{ ref('lineups') }}
-qualify count(*) over (partition by metric) >= {{ settings.min_experiments }}
+-- With a window, the planner expects far too many rows, and turns later joins the wrong way round.
+where metric in (
+    select metric from {{ ref('lineups') }}
+    group by metric
+    having count(*) >= {{ settings.min_experiments }}
+)

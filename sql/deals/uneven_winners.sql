@@ -4,7 +4,4 @@
 -- @kind scratch
 with {{ deals.scored(ref('history_arms'), [0.3, 0.7]) }}
 
-select
-    selection_share, lineup, replicate, is_significant, wins_again,
-    selected_baseline, selected_difference, held_out_baseline, held_out_difference
-from scored
+select selection_share, lineup, replicate, {{ deals.lifts }} from scored

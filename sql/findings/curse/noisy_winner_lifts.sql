@@ -32,7 +32,4 @@ thinned as (
 
 {{ deals.scored('thinned', [0.5], '(from needed)', keys='lineup, level') }}
 
-select
-    lineup, level, is_significant, wins_again,
-    selected_baseline, selected_difference, held_out_baseline, held_out_difference
-from scored
+select lineup, level, {{ deals.lifts }} from scored

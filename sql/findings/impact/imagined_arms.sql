@@ -28,7 +28,7 @@ fitted as (
 {{ priors.under('prior_draws', 'reruns', 'fitted', 'metric, fold', extra=key) }}
 
 select
-    lineup, position, is_control, family, direction, variance, size,
+    lineup, position, is_control, family, direction, variance, other_variance, has_control, has_level, critical_z, size,
     replicate as rerun,
     xor(key, cast(replicate as ubigint)) as key,
     recorded.units * size as units,
