@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from heapq import nlargest
 
 import duckdb
@@ -35,22 +35,23 @@ class Outcome:
     skipped_reason: str | None = None
 
 
+@dataclass
 class Execution:
-    def __init__(self, database: Database, graph: Graph) -> None:
-        self.database = database
-        self.graph = graph
-        self.outcomes: dict[str, Outcome] = {}
+    database: Database
+    graph: Graph
+    is_build: bool = False
+    """A build runs one plan. It shows its progress, comments on what it stores, and frees the rest once it is read."""
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
 
-    def run_plan(self, plan: Plan, is_last: bool = False) -> None:
-        """If no plan will follow, it shows its progress, and frees what is not stored after its last reader."""
+    def run_plan(self, plan: Plan) -> None:
         readers = Counter(ref for name in plan for ref in self.graph[name].refs)
         for name in plan:
             self.database.make_macros_for(self.graph[name].sql)
-        with progress("Building", len(plan), is_shown=is_last) as advance:
+        with progress("Building", len(plan), is_shown=self.is_build) as advance:
 
             def finish(name: str) -> None:
                 advance(name)
-                if is_last and self.graph[name].kind != "view":
+                if self.is_build and self.graph[name].kind != "view":
                     self._release(name, readers)
 
             for name in plan:
@@ -99,8 +100,18 @@ class Execution:
         except DISK_FAULTS:
             raise
         except duckdb.Error as error:
+            model = self._culprit(model, cursor)
             raise Refusal(f"{model.path} failed: {error}\n\nThe query:\n{model.sql}") from error
         log.debug("%6.2f s  %s", time.perf_counter() - started, name)
+
+    def _culprit(self, failed: Model, cursor: duckdb.DuckDBPyConnection) -> Model:
+        """A view is not checked until it is read, so the fault may be in one that `failed` reads."""
+        for view in (self.graph[ref] for ref in failed.refs if self.graph[ref].kind == "view"):
+            try:
+                cursor.execute(f"describe {identifier(view.name)}")
+            except duckdb.Error:
+                return self._culprit(view, cursor)
+        return failed
 
     def _release(self, reader: str, readers: Counter[str]) -> None:
         """Drop each table that `reader` was the last to need. A view needs its own for as long as it is needed."""
@@ -113,18 +124,14 @@ class Execution:
                 with suppress(duckdb.CatalogException):
                     self.database.connection.execute(f"drop table {model.target}")
 
-    def comment(self) -> None:
-        """Copy each stored model's header into the database, as comments on its table and columns."""
-        connection, statements = self.database.connection, []
-        for model in (self.graph[name] for name in sorted(self.outcomes)):
-            if model.is_stored:
-                statements.append(f"comment on table {model.target} is {literal(model.description or None)}")
-                statements += [
-                    f"comment on column {model.target}.{identifier(column)} is {literal(note)}"
-                    for column in connection.sql(f"from {model.target}").columns
-                    if (note := self.graph.note(model.name, column))
-                ]
-        connection.execute(";".join(["begin", *statements, "commit"]))
+    def _comment(self, model: Model, cursor: duckdb.DuckDBPyConnection) -> None:
+        """Copy a model's header into the database, as comments on its table and columns."""
+        statements = [f"comment on table {model.target} is {literal(model.description or None)}"] + [
+            f"comment on column {model.target}.{identifier(column)} is {literal(note)}"
+            for column in cursor.sql(f"from {model.target}").columns
+            if (note := self.graph.note(model.name, column))
+        ]
+        cursor.execute(";".join(["begin", *statements, "commit"]))
 
     def _materialise(self, model: Model, cursor: duckdb.DuckDBPyConnection) -> Outcome:
         reason = self._first_reason(model.needs)
@@ -144,9 +151,11 @@ class Execution:
                 cursor.execute(f"create table if not exists {model.target} as {query}")
                 return Outcome()
             case "view":
-                cursor.execute(f"create view {model.target} as {query}")
+                cursor.execute(f"create view {model.target} with (defer_binding) as {query}")
                 return Outcome(skipped_reason=reason)
         ((row_count,),) = cursor.execute(f"create table {model.target} as {query}").fetchall()
+        if self.is_build and model.is_stored:
+            self._comment(model, cursor)
         return Outcome(row_count, None if row_count else reason or self._first_reason(list(model.refs)))
 
     def _first_reason(self, names: list[str]) -> str | None:

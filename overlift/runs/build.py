@@ -51,9 +51,9 @@ def build_draft(
             carry.drop(run.database.connection, old.ours, but={model["name"] for model in kept})
         run.database.store_macros()
         plan.pop("models", None)  # It lists the others, so it is built after them.
-        run.execution.run_plan(plan, is_last=True)
+        run.execution.is_build = True
+        run.execution.run_plan(plan)
         _record_models(run, kept)
-        run.execution.comment()
         run.database.execute("checkpoint results")
 
 
