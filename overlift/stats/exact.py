@@ -8,10 +8,7 @@ from overlift.stats.hypergeometric import log_chance
 
 Numbers = NDArray[np.float64]
 
-# The control's error, in standard errors. The integrand is even, so half the line is enough.
-_NODES = np.arange(0.0625, 9, 0.125)
-_WEIGHTS = 0.25 * np.exp(-(_NODES**2) / 2) / np.sqrt(2 * np.pi)
-# Past this the nodes would be too coarse. Understating a correlation only raises the p-value.
+# Past this even the finer nodes would be too coarse. Understating a correlation only raises the p-value.
 _MOST_LOADING = 0.99
 
 
@@ -43,15 +40,28 @@ def dunnett_p(z: Numbers, loadings: Numbers, sizes: NDArray[np.int64]) -> Number
 
     Each row has `sizes` loadings: the square root of the control's share of a comparison's variance.
     """
-    loading = np.minimum(loadings, _MOST_LOADING)[:, None]
-    bound, own = np.repeat(np.abs(z), sizes)[:, None], np.sqrt(1 - loading**2)
-    outside = ndtr((loading * _NODES - bound) / own) + ndtr((-loading * _NODES - bound) / own)
-    all_inside = np.add.reduceat(np.log1p(-np.minimum(outside, 1 - 1e-16)), np.cumsum(sizes) - sizes)
-    single = 2 * ndtr(-np.abs(z))
-    integral = (-np.expm1(all_inside) * _WEIGHTS).sum(axis=1)
+    loadings = np.minimum(loadings, _MOST_LOADING)
+    most = np.maximum.reduceat(loadings, np.cumsum(sizes) - sizes)
+    # With enough treatments, one is certain to be outside even where the control has no error.
+    is_certain = (1 - 2 * ndtr(-np.abs(z) / np.sqrt(1 - most**2))) ** sizes < 1e-17
+    # The integrand is steep only with many treatments, or with a control that is much the noisier.
+    is_steep = (sizes > 10) | (most > 0.8)
+    single, integral = 2 * ndtr(-np.abs(z)), np.ones(len(z))
+    for rows, step in ((is_steep & ~is_certain, 0.125), (~is_steep & ~is_certain, 0.25)):
+        integral[rows] = _any_outside(np.abs(z[rows]), loadings[np.repeat(rows, sizes)], sizes[rows], step)
     # Far out the nodes miss the mass, and Bonferroni's bound is all but exact.
     p: Numbers = np.clip(np.where(np.abs(z) > 7, 1, integral), single, np.minimum(single * sizes, 1))
     return p
+
+
+def _any_outside(bounds: Numbers, loadings: Numbers, sizes: NDArray[np.int64], step: float) -> Numbers:
+    """The midpoint rule over the control's error, in standard errors. It is even, so half the line is enough."""
+    nodes, loading = np.arange(step / 2, 9, step), loadings[:, None]
+    bound, own = np.repeat(bounds, sizes)[:, None], np.sqrt(1 - loading**2)
+    outside = ndtr((loading * nodes - bound) / own) + ndtr((-loading * nodes - bound) / own)
+    all_inside = np.add.reduceat(np.log1p(-np.minimum(outside, 1 - 1e-16)), np.cumsum(sizes) - sizes)
+    chance: Numbers = (-np.expm1(all_inside) * (2 * step * np.exp(-(nodes**2) / 2) / np.sqrt(2 * np.pi))).sum(axis=1)
+    return chance
 
 
 def dunnett_critical(alpha: Numbers, loadings: Numbers, sizes: NDArray[np.int64]) -> Numbers:

@@ -14,17 +14,20 @@
 -- diluted_difference: for a triggered metric that is no ratio, the difference over all units, triggered or not
 -- diluted_lift: for a triggered metric, the lift over all units; NULL where the untriggered units differ too
 -- note: why something is NULL, or why to read it with care
-with tested as (
+with z_scores as (
+    select *, tested_z({{ effects.pair() }}) as tested_z from {{ ref('effect_intervals') }}
+),
+
+tested as (
     select
         *,
-        tested_z({{ effects.pair() }}) as tested_z,
         two_sided_p(tested_z) as p_value,
         case
             when tested_z is null then null
             when loadings is not null then dunnett_p(tested_z, loadings)
             else least(p_value * arm_tests, 1)
         end as p_arms
-    from {{ ref('effect_intervals') }}
+    from z_scores
     inner join {{ ref('thresholds') }} using (lineup)
 ),
 
