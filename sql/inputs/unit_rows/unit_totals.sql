@@ -53,23 +53,21 @@ select
     {{ metric.combined_by(name) }}({{ since_entry('value', n) }}) as whole_{{ n }},
 {% endif %}
 {% endfor %}
-    sum(
+    count(
         case
 {% for _ in source.unit_metrics %}
             when is_early and value_{{ loop.index0 }} is not null then 1
 {% endfor %}
-            else 0
         end
     ) as early_rows,
-    sum(
+    count(
         case
-            when is_early then 0
+            when is_early then cast(null as integer)
 {% for metric in source.unit_metrics.values() %}
 {% if metric.trigger %}
             when is_before_trigger_{{ loop.index0 }} and value_{{ loop.index0 }} != 0 then 1
 {% endif %}
 {% endfor %}
-            else 0
         end
     ) as pretrigger_rows,
     count(*) as row_count
