@@ -1,5 +1,5 @@
 -- What an arm is set against: the control's value or, where there is no control, that of all the arms together.
-create macro baseline_of(of_control, of_all) as coalesce(of_control, of_all);
+create macro control_else(of_control, of_all) as coalesce(of_control, of_all);
 
 -- The variance to give a formula that takes NULL to mean a rate, whose variance follows from the rate itself.
 create macro given_variance(family, variance) as case when family != 'count' then variance end;

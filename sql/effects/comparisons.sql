@@ -15,17 +15,17 @@
 -- diluted_lift: for a triggered metric, the lift over all units; NULL where the untriggered units differ too
 -- note: why something is NULL, or why to read it with care
 with z_scores as (
-    select *, tested_z({{ effects.pair() }}) as tested_z from {{ ref('effect_intervals') }}
+    select *, tested_z({{ effects.pair() }}) as readout_z from {{ ref('effect_intervals') }}
 ),
 
 tested as (
     select
         *,
-        two_sided_p(tested_z) as p_value,
+        two_sided_p(readout_z) as p_value,
         case
-            when tested_z is null then null
-            when loadings is not null then dunnett_p(tested_z, loadings)
-            else least(p_value * arm_tests, 1)
+            when readout_z is null then null
+            when thresholds.loadings is not null then dunnett_p(readout_z, thresholds.loadings)
+            else least(p_value * thresholds.arm_tests, 1)
         end as p_arms
     from z_scores
     inner join {{ ref('thresholds') }} using (lineup)
@@ -43,6 +43,7 @@ triggers as (
     group by experiment, metric
 )
 
+-- In `effects`, and so in `tested`, positive is better. Multiplying by the direction restores the raw sign.
 select
     experiment, metric, arm, baseline,
     tested.estimate - baseline as difference,

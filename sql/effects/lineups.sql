@@ -33,11 +33,11 @@ with grouped as (
 
 select
     grouped.*, has_control, started, is_declared_aa,
-    baseline_of(control_estimate, average) as baseline,
+    control_else(control_estimate, average) as baseline,
     unit_variance(family, average, average_variance) > 0 as is_varying,
     -- A mean is too near zero within three standard errors of it, and a rate only at zero.
-    if(family = 'count', 0, 3 / sqrt(baseline_of(control_units, total_units))) as near_sds,
-    abs(baseline) > near_sds * sqrt(baseline_of(control_variance, average_variance)) as has_lift,
+    if(family = 'count', 0, 3 / sqrt(control_else(control_units, total_units))) as near_sds,
+    abs(baseline) > near_sds * sqrt(control_else(control_variance, average_variance)) as has_lift,
     abs(average) > near_sds * sqrt(average_variance)
     and (family = 'count' or (is_varying and (has_lift or baseline / average > 0.25))) as has_level,
     family = 'mean' and fewest_units < greatest(30, 25 * skew * skew) as is_rough,

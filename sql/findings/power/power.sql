@@ -24,8 +24,8 @@ designs as (
         if(has_lift and (family = 'count' or is_varying), baseline, null) as base,
         nullif(given_variance(family, average_variance), 0) as unit_variance,
         total_units / arms as units_per_arm,
-        baseline_of(lineups.control_units, units_per_arm) as control_units,
-        (total_units - baseline_of(lineups.control_units, units_per_arm)) / (arms - 1) as treatment_units,
+        control_else(lineups.control_units, units_per_arm) as control_units,
+        (total_units - control_else(lineups.control_units, units_per_arm)) / (arms - 1) as treatment_units,
         {{ effects.naive_z() }} as naive_z
     from {{ ref('lineups') }}
     inner join real_lifts using (lineup)
