@@ -43,8 +43,14 @@ class Question:
 
     text: str
     options: list[Option]
-    # Whether it arises only once an earlier question has been given its first answer.
-    follows: bool = False
+    # It arises only once so many earlier questions have each been given their first answer.
+    follows: int = 0
+
+    @property
+    def condition(self) -> str:
+        if self.follows < 2:
+            return "Only if you chose the first answer to question 1: " * self.follows
+        return f"Only if you chose the first answer to each of questions 1 to {self.follows}: "
 
 
 class OpenQuestions(Refusal):
@@ -60,8 +66,12 @@ class OpenQuestions(Refusal):
         lines = [
             f"The input can be read in more than one way. Add an option for {'each' if count > 1 else 'this'} question."
         ]
+        if self.questions[-1].follows:
+            lines.append(
+                "If you choose another answer than the first, skip the questions that rest on it, and run again."
+            )
         for number, question in enumerate(self.questions, 1):
-            lines += ["", f"{number}. {'With the first answers above: ' * question.follows}{question.text}"]
+            lines += ["", f"{number}. {question.condition}{question.text}"]
             for option in question.options:
                 lines += [f"   If {option.meaning}:", f"     {shlex.join(option.arguments)}"]
                 if in_python:
@@ -96,7 +106,7 @@ def settle(read: Callable[[Settings], Result], settings: Settings) -> Result:
             if not asked:
                 raise
             break
-        asked += [replace(each, follows=bool(asked)) for each in questions if each.options[1:]]
+        asked = asked + [replace(each, follows=len(asked)) for each in questions if each.options[1:]]
         before = settings
         for question in questions:
             settings = answered(settings, question.options[0])

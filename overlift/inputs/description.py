@@ -12,6 +12,11 @@ from overlift.text.wording import shorten
 
 MOST_NAMED = 12
 MOST_NOTES = 3
+TIME_KINDS = {
+    "cumulative": " so far",
+    "cohort": " for the units that entered at one time",
+    "activity": " for the units that were active at one time",
+}
 
 
 def describe_reading(parts: list[Part], source: Source) -> str | None:
@@ -26,13 +31,19 @@ def describe_reading(parts: list[Part], source: Source) -> str | None:
         measured = [f"values = {some(header[at] for at in outcomes)}"] if outcomes else []
         measured += [f"the metrics are {some(source.unit_metrics)}"] * ("metric" in part.layout.columns)
     else:
-        measured = [f"{each.role} = {shorten(each.name)}" for each in part.columns if each.position in outcomes]
+        playing = [each for each in part.columns if each.position in outcomes]
+        measured = [
+            f"{role} = {some(dict.fromkeys(each.name for each in playing if each.role == role))}"
+            for role in dict.fromkeys(each.role for each in playing)
+        ]
+    goals = [name for name, metric in source.settings.metrics.items() if metric.role == "goal"]
     lower = [name for name, metric in source.settings.metrics.items() if metric.direction == "lower"]
     unknown = [name for name in source.settings.metrics if name not in lower and not names.is_known(name)]
     sentences = [
-        f"Each row is {row_meaning(part, source)}: {'; '.join([*roles, *list(dict.fromkeys(measured))[:MOST_NAMED]])}.",
+        f"Each row is {row_meaning(part, source)}: {'; '.join([*roles, *measured])}.",
         f"Ignored: {some(ignored_columns(part))}." if ignored_columns(part) else "",
         control_sentence(source),
+        f"The lead metric is {shorten(goals[0])}." if goals and len(source.settings.metrics) > 1 else "",
         f"Lower is better for {some(lower)}." if lower else "",
         f"Higher is taken to be better for {some(unknown)}." if unknown else "",
         *assumptions(parts, source),
@@ -43,7 +54,7 @@ def describe_reading(parts: list[Part], source: Source) -> str | None:
 def row_meaning(part: Part, source: Source) -> str:
     if part.layout.has_unit_rows:
         return "an event of its unit" if source.has_events else "a unit"
-    return f"an arm's {source.settings.time_kind} total" if source.settings.time_kind else "an arm's total"
+    return f"an arm's total{TIME_KINDS.get(source.settings.time_kind or '', '')}"
 
 
 def ignored_columns(part: Part) -> list[str]:
@@ -56,7 +67,8 @@ def control_sentence(source: Source) -> str:
         return "The arms are peers, with no control."
     usual = some(name for name, _ in Counter(sorted(source.controls.values())).most_common())
     lacking = source.experiments - len(source.controls)
-    return f"The control is {usual}" + (f", and {lacking:,} of the experiments have none." if lacking > 0 else ".")
+    named = f"The controls are named {usual}" if len(set(source.controls.values())) > 1 else f"The control is {usual}"
+    return named + (f". {lacking:,} of the experiments have none." if lacking > 0 else ".")
 
 
 def assumptions(parts: list[Part], source: Source) -> list[str]:

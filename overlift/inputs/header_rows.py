@@ -10,9 +10,20 @@ _NUMBER = re.compile(r"[\W\d]*\d[\W\d]*")
 
 
 def find_header(rows: list[list[str]], is_header: IsHeader) -> int | None:
-    """The row that scores highest; of equals, the first. A row that is half numbers is data."""
-    scores = [is_header(row) if 2 * _numbers(row) < _filled(row) else 0 for row in rows]
+    """The row that scores highest; of equals, the first."""
+    scores = [0 if _is_data(rows, at) else is_header(row) for at, row in enumerate(rows)]
     return scores.index(max(scores)) if any(scores) else None
+
+
+def _is_data(rows: list[list[str]], at: int) -> bool:
+    """A row of data can hold a column's usual name, such as `treatment`, under a header that holds none."""
+    row = rows[at]
+    if 2 * _numbers(row) >= _filled(row):
+        return True
+    if not any(not _numbers(above) and len(set(above) - {""}) >= _filled(row) for above in rows[:at]):
+        return False
+    alike = sum(other != row and any(a == b != "" for a, b in zip(row, other, strict=False)) for other in rows)
+    return bool(_numbers(row)) or alike > 1
 
 
 def looks_like_header(row: list[str]) -> int:

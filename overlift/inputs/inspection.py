@@ -48,8 +48,8 @@ def unanswered_file(settings: Settings, questions: list[Question]) -> str:
     for lead in (name for each in questions for name in list(each.options[0].settings.get("metrics", {}))[:1]):
         settings = settings.amended({"metrics": {lead: {}}})
     lines += ["", *_dotted(_changed(settings))]
-    for question in questions:
-        lines += ["", *_comment(question.text)]
+    for number, question in enumerate(questions, 1):
+        lines += ["", *_comment(f"{number}. {question.condition}{question.text}")]
         for option in question.options:
             lines += _comment(f"If {option.meaning}:")
             lines += [f"#   {line}" for line in _dotted(option.settings)]

@@ -41,7 +41,6 @@ OF_VALUES = (
     conditions.mixed_currencies,
     conditions.codes_for_none,
     conditions.numbered_answers,
-    values.unclear_empties,
 )
 
 
@@ -83,7 +82,10 @@ class Interpreter:
         relations = relations if self.layout.has_unit_rows else {"summary_rows": set(self.source.roles)}
         by_day = self.source.times_are_dates and not is_known
         is_one = is_unnamed and not by_file and not self.parts[0].dialect
-        rows = self.run("evidence/arms", relations=relations, by_file=by_file, by_day=by_day, is_one=is_one)
+        numbers = {f"typed_{each.name}": [c.field for c in each.columns if c.role == "value"] for each in self.parts}
+        rows = self.run(
+            "evidence/arms", relations=relations, numbers=numbers, by_file=by_file, by_day=by_day, is_one=is_one
+        )
         self.rows = list(map(arms.ArmRow._make, rows))
         for part in self.parts if any(row.faults for row in self.rows) else []:
             refuse_first_fault(self.run, part)
@@ -252,6 +254,8 @@ def interpret(database: Database, parts: list[Part], evidence: Evidence, source:
             reader.doubt_sums(evidence, reader.doubt_events(step), step)
         for doubt in OF_VALUES:
             reader.questions += doubt(evidence, reader.source.unit_metrics)
+        if any(row.gaps for row in reader.rows):
+            reader.questions += values.unclear_empties(evidence, reader.source.unit_metrics, has_events)
     else:
         reader.read_arm_totals()
     source = reader.finish()

@@ -6,7 +6,17 @@ from collections.abc import Iterable, Set
 from overlift.errors import Refusal
 from overlift.inputs import aggregates
 from overlift.inputs.doubts.names import direction, is_no_outcome
-from overlift.inputs.roles import FURTHER_MOMENTS, LABELS, ROLES, Header, Unplaced, is_amount, is_outcome, plain
+from overlift.inputs.roles import (
+    FURTHER_MOMENTS,
+    LABELS,
+    ROLES,
+    Header,
+    Unplaced,
+    is_amount,
+    is_outcome,
+    plain,
+    unprefixed,
+)
 from overlift.inputs.shapes import Layout, Measure, known_shapes
 from overlift.settings import Metric, Settings
 
@@ -18,7 +28,8 @@ def is_header(row: list[str], settings: Settings) -> int:
     arm = settings.columns["arm"].split("+") if settings.columns.get("arm") else ROLES["arm"]
     if arm[0].startswith("@"):
         arm = [name for name in (*ROLES["units"], *ROLES["unit"]) if name != "n"]  # In a row of data, N means no.
-    names = set(map(plain, row)) - {""}
+    names = {plain(unprefixed(name)) for name in row} | set(map(plain, row))
+    names.discard("")
     if len(names) < 2 or names.isdisjoint(
         map(plain, [*arm, "+".join(arm), *(shape.SIGNS[0] for shape in known_shapes()), aggregates.DEFINITION])
     ):

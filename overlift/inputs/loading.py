@@ -24,7 +24,8 @@ from overlift.inputs.doubts import (
     roles,
     tallies,
 )
-from overlift.inputs.doubts.evidence import Evidence
+from overlift.inputs.doubts.evidence import Evidence, stack
+from overlift.inputs.doubts.sample import spaced
 from overlift.inputs.files import File, PassedOver, find_files, is_path, source_name
 from overlift.inputs.interpreting import interpret
 from overlift.inputs.part import Part, drop_wrong_guesses, read_cells, read_header, require_metrics, type_cells
@@ -47,6 +48,7 @@ _OF_ANY_TABLE = (
     columns.misnamed_times,
 )
 OF_ARM_TOTALS = (*_OF_ANY_TABLE, ignored.ignored_experiments, directions.ignored_goals)
+OF_SEVERAL_ARMS = (ignored.ignored_groups, ignored.ignored_experiments)
 OF_UNIT_ROWS = (
     *_OF_ANY_TABLE,
     columns.totals_taken_for_units,
@@ -54,8 +56,7 @@ OF_UNIT_ROWS = (
     conditions.outcomes_in_words,
     ignored.ignored_periods,
     ignored.ignored_people,
-    ignored.ignored_groups,
-    ignored.ignored_experiments,
+    *OF_SEVERAL_ARMS,
 )
 
 
@@ -83,6 +84,7 @@ def load(database: Database, sources: Sequence[Any], settings: Settings) -> Sour
         for table in chain(tables, (table for table, _ in framed)):
             reader.add(table)
         reader.check_named_columns()
+        reader.compare_tables()
         hashed = digests.result() | {table.name: digest for table, digest in framed}
         _check_copies(reader.parts[0], files, hashed)
         inputs = [(Path(name).name, digest) for name, digest in hashed.items()]
@@ -171,6 +173,18 @@ class _Reader:
         for name, purpose in (named | dict.fromkeys(self.settings.ignore_columns, "ignore_columns")).items():
             if not any(each.layout.is_aggregate or each.header.find(name) is not None for each in self.parts):
                 self.parts[0].header.require(name, purpose)
+
+    def compare_tables(self) -> None:
+        """Tables that are pieces of one experiment show only together how a column spreads over the arms."""
+        first = self.evidence[0]
+        twins = spaced([each for each in self.parts if self._twin(each) is first.part])
+        if not (twins[1:] and first.part.layout.has_unit_rows):
+            return
+        named = self.run("evidence/first_experiments", parts=twins) if first.is_open("experiment") else []
+        if first.has_one_arm or len(set(named)) < len(named):
+            together = stack(first, twins)
+            for doubt in OF_SEVERAL_ARMS:
+                ask(doubt(together))
 
     def _doubt(self, evidence: Evidence) -> None:
         part = evidence.part

@@ -18,6 +18,10 @@ from overlift.settings import Settings
 TEXT_ROLES = (*TEXT_LABELS, "metric", "unit", "cluster", "bad_value", aggregates.DEFINITION)
 TIME_ROLES = ("time", "started", "entry_time")
 SPARE_COLUMNS = 30  # So many columns with no role are looked at, in case they should have one.
+JOIN_ADVICE = (
+    "If the outcomes are in another file, left join them to the assignments in a .sql file, and give that file: "
+    "select a.*, o.revenue from 'assignments.csv' as a left join 'orders.csv' as o using (user_id)"
+)
 COUNT_ROLES = ("units", "conversions", "untriggered_units", *aggregates.COUNTS)
 
 
@@ -188,8 +192,8 @@ def drop_wrong_guesses(run: queries.Run, part: Part) -> None:
 def require_metrics(part: Part) -> None:
     if not part.layout.measures:
         problem = (
-            "has no rows, or no column of numbers. If a column names each row's event or outcome, "
-            "give it with --column metric=NAME"
+            "has no outcome: it has no rows, or no column of numbers. If a column names each row's event or outcome, "
+            f"give it with --column metric=NAME. {JOIN_ADVICE}"
         )
         raise Unplaced(part.header.refusal(problem), "metric")
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from overlift.errors import Refusal
@@ -65,7 +66,8 @@ _NOT_OUTCOMES = re.compile(
     r"|(?i:gender|zip|zip[_ ]?code|post(al)?[_ ]?code|year|month|weekday|hour|lat(itude)?|lon(gitude)?)"
     r"|(?i:(.*[_ ])?(version|date|timestamp|os|browser|country|region|sex)|(.*[_ ])?(age|tenure)([_ ].*)?)"
 )
-_PIVOTED = re.compile(r"^(Sum|SUM) of (?![Ss]quares)")  # As a spreadsheet's pivot table names its columns.
+# What a spreadsheet's pivot table, or the flattening of JSON, puts before a column's name.
+_PREFIX = re.compile(r"^((Sum|SUM) of (?![Ss]quares)|(\w+_)?(properties|props|context|payload|params|data)\.)")
 _AMOUNTS = re.compile(
     r"(?i)(.*[_ ])?(revenue|spend|amount|price|profit|gmv|cost|value|duration)([_ ](usd|eur|gbp|total))?"
 )
@@ -96,6 +98,10 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
+def unprefixed(name: str) -> str:
+    return _PREFIX.sub("", name)
+
+
 class Unplaced(Refusal):
     """No column is known to play a role that the table needs. `choices` are the columns that might, if known."""
 
@@ -111,7 +117,9 @@ class Header:
     def __init__(self, table: str, names: list[str]) -> None:
         self.table = table
         self.names = [unicodedata.normalize("NFC", name).strip() for name in names]
-        self.plain = [plain(_PIVOTED.sub("", name)) for name in self.names]
+        bare = [plain(unprefixed(name)) for name in self.names]
+        uses = Counter(bare)
+        self.plain = [each if uses[each] == 1 else plain(name) for name, each in zip(self.names, bare, strict=True)]
         self.ignored: set[int] = set()
         # The columns that are made from others, or from where the table lies: positions, or one of PLACES.
         self.derived: dict[int, list[int | str]] = {}
@@ -135,7 +143,8 @@ class Header:
 
     def find(self, name: str) -> int | None:
         exact = [at for at, each in enumerate(self.names) if each == name]
-        found = exact or [at for at, each in enumerate(self.plain) if each and each == plain(_PIVOTED.sub("", name))]
+        found = exact or [at for at, each in enumerate(self.plain) if each and each == plain(name)]
+        found = found or [at for at, each in enumerate(self.plain) if each and each == plain(unprefixed(name))]
         if len(found) > 1:
             raise Refusal(f"{self.table} has {len(found)} columns named {name!r}. Rename all but one.")
         return found[0] if found else None

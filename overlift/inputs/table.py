@@ -15,20 +15,25 @@ class Table:
     parquet: list[str] = field(default_factory=list)
     # Whether the scan takes its last columns from folders such as experiment=a.
     is_partitioned: bool = False
+    stacked: list[str] = field(default_factory=list)  # The files of other tables, where it is made of them.
     first_row: int = 1
     sheet: str | None = None  # Its name in a workbook.
     # Known once the stream is spent: why it stopped early.
     refusal: Refusal | None = None
     # Comma-separated files and typed formats write 1.234 for a little over one.
     expects_decimal_point: bool = True
+    # Where a column can mix text with stored numbers, a stored 1.234 is "1.234 ", and the same as text never ends
+    # in a space. So the number is not taken for thousands beside the text "2,5".
+    marks_numbers: bool = False
 
     @property
     def is_one_of_sheets(self) -> bool:
         return self.name.endswith(f":{self.sheet}")
 
-    # Where a column can mix text with stored numbers, a stored 1.234 is "1.234 ", and the same as text never ends
-    # in a space. So the number is not taken for thousands beside the text "2,5".
-    marks_numbers: bool = False
+    @property
+    def files(self) -> list[str]:
+        """The values of its rows' column `file`."""
+        return self.parquet if self.parquet[1:] else self.stacked or [self.name]
 
 
 def as_text(cell: Any) -> str:

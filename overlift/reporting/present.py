@@ -52,7 +52,9 @@ def headline(folder: Path) -> str:
     openings, verdicts = (
         [each for each in findings[name] if each["metric"] in (None, *metrics[:1])] for name in ("openings", "verdicts")
     )
-    about = run["source"] + (f", metric {metrics[0]} (the page has all {len(metrics)})" if len(metrics) > 1 else "")
+    about = run["source"] + (
+        f", metric {metrics[0]} (the page has {len(metrics) - 1} more)" if len(metrics) > 1 else ""
+    )
     blocks = [_wrap(f"SIMULATED DATA: {about}" if run["is_simulated"] else about)]
     if run["reading"]:
         blocks[0] += "\n" + _wrap(f"{run['reading']} To change that, use --column or --metric.")

@@ -69,14 +69,14 @@ class Analyst:
             took_the_first = True
             for question in result.stderr.split("\n\n")[1:]:
                 text, *lines = question.strip().splitlines()
-                if "With the first answers" in text and not took_the_first:
+                if "Only if you chose" in text and not took_the_first:
                     break
                 offers = [
                     (f"{meaning} {' '.join(shlex.split(words))} ", words)
                     for meaning, words in zip(lines[::2], lines[1::2], strict=True)
                 ]
                 answer = next((words for known in knows for offer, words in offers if known in offer), None)
-                assert answer or "With the first answers" in text, question
+                assert answer or "Only if you chose" in text, question
                 took_the_first &= answer == offers[0][1]
                 options = [*options, *shlex.split(answer or "")]
         raise AssertionError(f"The questions never end: {result.stderr}")

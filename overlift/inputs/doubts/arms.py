@@ -32,6 +32,7 @@ class ArmRow(NamedTuple):
     mark: int | None
     planned: int
     faults: int
+    gaps: int  # The empty values of unit rows.
 
 
 @dataclass(slots=True)

@@ -20,6 +20,7 @@ _PAID_BACK = r"refund\w*|return\w*|charge ?back|credit|revers\w+|dispute|gutschr
 _DONE = r"conver\w+|purchased|bought|subscribed|upgraded|activated|paid|won|booked|renewed"
 _DONE += "|retained|clicked|opened|signed up"
 _UNDONE = r"churn\w*|cancel\w*|unsubscribed|bounced"
+_STATUS = r"status|state|stage|estado|situa[cç][aã]o|statut|stato|etapa|ergebnis|r[ée]sulta(t|do)|статус|ステータス"
 _CURRENCY = re.compile(r"[A-Za-z]{3}|[$€£¥]")
 _NO_DATE = re.compile(r"9999|2999|1900-01-01|1970-01-01|000[01]-")
 _CODE_FOR_NONE = re.compile(r"(-1|-9+|9{2,})(\.0+)?")
@@ -49,6 +50,9 @@ def outcomes_in_words(evidence: Evidence) -> Iterator[Question]:
     found = {each.name: list(_as_outcomes(evidence, each)) for each in evidence.spare}
     if columns := [name for name, options in found.items() if options]:
         options = [option for name in columns for option in found[name]][:MOST_VALUES]
+        others = [each for each in evidence.spare if not found[each.name] and _may_be_outcome(evidence, each)]
+        others = [each for each in others if names.has(each.name, _STATUS) or not names.describes_units(each.name)]
+        options += [option for each in others for option in _each_value(each)][:MOST_VALUES]
         dated = [
             found[each.name][0].settings["metrics"] for each in evidence.spare if each.are_dates and found[each.name]
         ]
@@ -140,31 +144,45 @@ def _unwanted(column: Cells) -> list[str]:
 
 def _as_outcomes(evidence: Evidence, column: Cells) -> Iterator[Option]:
     """Where no column of numbers has a known name, any that varies within the arms may be the outcome."""
-
-    def counting(meaning: str, name: str, **condition: dict[str, list[str]]) -> Iterator[Option]:
-        yield from each_way(meaning, name, metrics={name: {"column": "", "combine": "max", **condition}})
-
     is_alone = not any(names.is_known(each.name or "") for each in evidence.part.layout.measures)
     is_named = names.has(column.name, rf"{_DONE}|{_UNDONE}")
     if column.are_dates:
         nones = [""] * (None in column.values) + sorted(filter(_NO_DATE.match, column.counts))
         if nones and (is_named or is_alone):
             name = re.sub(r" (at|on|date|time|timestamp|ts)$", "", names.words(column.name)).replace(" ", "_")
-            yield from counting(f"{column.name} marks the outcome", name, unless={column.name: nones})
-    elif 0 < len(column.counts) <= MOST_VALUES and len(set(column.values)) > 1 and not column.are_numbers:
-        found = [value for value in column.counts if re.fullmatch(rf"{_DONE}|{_UNDONE}", names.words(value))]
-        is_status = names.has(column.name, "status|state|stage") and not names.has(column.name, "order|payment")
+            yield from _counting(f"{column.name} marks the outcome", name, unless={column.name: nones})
+    elif _may_be_outcome(evidence, column):
+        has_word = any(map(_is_done, column.counts))
+        is_status = names.has(column.name, _STATUS) and not names.has(column.name, "order|payment")
+        is_foreign = not names.is_english_arm(evidence.part.header.names[evidence.part.layout.columns["arm"]])
         is_binary = len(set(column.values)) == 2 and not names.describes_units(column.name)
-        varies = len(set(zip(evidence.arms, column.values, strict=True))) > len(set(evidence.arms))
-        if varies and (
+        if (
             is_named
             or names.has(column.name, "outcome|result")
-            or (found and is_status)
-            or (is_alone and (is_binary or found))
+            or (is_status and (has_word or is_foreign or is_alone))
+            or (is_alone and (is_binary or has_word))
         ):
-            for value in sorted(column.counts, key=lambda value: (value not in found, column.counts[value], value))[:6]:
-                name = column.name if is_named and is_binary else value
-                yield from counting(f"the outcome is that {column.name} is {value}", name, where={column.name: [value]})
+            yield from _each_value(column, column.name if is_named and is_binary else None)
+
+
+def _may_be_outcome(evidence: Evidence, column: Cells) -> bool:
+    varies = len(set(zip(evidence.arms, column.values, strict=True))) > len(set(evidence.arms))
+    return varies and 0 < len(column.counts) <= MOST_VALUES and not (column.are_numbers or column.are_dates)
+
+
+def _each_value(column: Cells, name: str | None = None) -> Iterator[Option]:
+    for value in sorted(column.counts, key=lambda value: (not _is_done(value), column.counts[value], value))[:6]:
+        yield from _counting(
+            f"the outcome is that {column.name} is {value}", name or value, where={column.name: [value]}
+        )
+
+
+def _counting(meaning: str, name: str, **condition: dict[str, list[str]]) -> list[Option]:
+    return each_way(meaning, name, metrics={name: {"column": "", "combine": "max", **condition}})
+
+
+def _is_done(value: str) -> bool:
+    return bool(re.fullmatch(rf"{_DONE}|{_UNDONE}", names.words(value)))
 
 
 def _money(evidence: Evidence, metrics: dict[str, Metric], column: Cells, values: list[str]) -> list[str]:

@@ -50,6 +50,10 @@ class Evidence:
         return self.sample[self.part.layout.columns["arm"]].values
 
     @property
+    def has_one_arm(self) -> bool:
+        return len(set(self.arms) - {None}) < 2
+
+    @property
     def experiments(self) -> list[str | None]:
         return cells.values if (cells := self.role("experiment")) else [None] * len(self.arms)
 
@@ -76,11 +80,21 @@ class Evidence:
         unit, has_many = self.part.layout.columns.get("unit"), len(column.counts) > 0.9 * len(column.values)
         by = column.position if has_many or unit is None else unit
         step = max(1, self.rows // COUNTED_ROWS) if has_many or unit is not None else 1
-        return tally(self.run("evidence/spread", part=self.part, at=column.position, by=by, step=step))
+        rows = self.run("evidence/spread", part=self.part, at=column.position, by=by, step=step)
+        # A file is taken for an experiment, but one that holds a single arm is only a piece of one.
+        arms = Counter(test for test, _ in {(test, arm) for test, _, arm, _ in rows})
+        return tally((test if arms[test] > 1 else None, value, arm, units) for test, value, arm, units in rows)
 
     @cached_property
     def rows(self) -> int:
         return int(self.run("evidence/size", part=self.part)[0][0])
+
+
+def stack(evidence: Evidence, parts: list[Part]) -> Evidence:
+    """The evidence of the parts together. They share its header."""
+    evidence.run("evidence/stacked", name="stacked", parts=parts)
+    table = replace(evidence.part.table, parquet=[], stacked=[file for part in parts for file in part.table.files])
+    return replace(evidence, part=replace(evidence.part, name="stacked", table=table))
 
 
 def tally(rows: Iterable[tuple[str | None, str | None, str | None, int]]) -> Spread:

@@ -81,7 +81,7 @@ def ignored_experiments(evidence: Evidence) -> Iterator[Question]:
 def ignored_groups(evidence: Evidence) -> Iterator[Question]:
     """If all the rows with one value are in one arm, then whatever has that value is what was randomised."""
     has_ids = "unit" in evidence.part.layout.columns
-    if not evidence.is_open("cluster"):
+    if not evidence.is_open("cluster") or evidence.has_one_arm:
         return
     fewest = 12 if evidence.rows == len(evidence.arms) else 6
     codes = [each for each in evidence.guessed if len(each.counts) >= fewest and _spans_units(evidence, each)]
@@ -177,7 +177,11 @@ def attributes(evidence: Evidence) -> list[str]:
         for column in evidence.spare
         if 1 < len(column.counts) <= min(MOST_ATTRIBUTE_VALUES, len(column.values) / 2)
         and not (column.are_numbers or column.are_dates or any(map(is_exposure, column.counts)))
-        and (names.describes_units(column.name) or mixed_share(evidence.sampled_spread(column)) > 0)
+        and (
+            names.describes_units(column.name)
+            or evidence.has_one_arm
+            or mixed_share(evidence.sampled_spread(column)) > 0
+        )
     ][:MOST_ATTRIBUTES]
 
 

@@ -95,9 +95,9 @@ _BAD = (
     r"|complain\w*|abandon\w*|uninstall\w*|time ?outs?|charge ?backs?|fraud\w*|spam\w*|defects?|drop ?(offs?|outs?)"
     r"|opt(ed)? ?outs?|delays?|wait(ing)?|downtime|rebuffer\w*|buffering|disputes?|downgrade[sd]?|no ?shows?|costs?"
     r"|support (tickets?|contacts?|calls?|requests?)|(page )?load(ing)? (time|ms|seconds)|page load"
-    rf"|(response|render) time|{_WAIT} \w+|ttfb|lcp|fcp|inp|cls|cac|cpa|cpc|exit rate|rage clicks?|deactivat\w*"
+    rf"|(response|render) time|{_WAIT} \w+|ttfb|lcp|fcp|inp|cls|cac|cpa|cpc|exit rate|deactivat\w*"
     r"|tickets? (opened|raised|filed)|[45] xx|exceptions?|incidents?|outages?|bugs?|retries|violations?|escalations?"
-    r"|anrs?|stalls?"
+    r"|anrs?|stalls?|rage (clicks?|quits?)"
     rf"|{languages.BAD}"
 )
 _UNDOES = (
@@ -111,7 +111,7 @@ _DOUBTFUL = (
     r"|overdue|delinquen\w+|arrears|debt|dormant|inactive|idle|stale|expired|delet\w+|remov\w+|reported|flagged"
     r"|dis(like|miss|abl|connect|satisf)\w*|un(follow|paid|resolved|deliver|success|answered|happy|filled)\w*"
     r"|mutes?|muted|skip\w*|thumbs down|down ?votes?|detractors?|stock ?outs?|out of stock|(zero|no) results?|empty"
-    r"|re(admi|open|work|laps)\w+|quit|left|leav\w+|exit(s|ed)?|drop(s|ped)?|paus\w+|stop(s|ped)?|absen\w+|waste\w*"
+    r"|re(admi|open|work|laps)\w+|quits?|left|leav\w+|exit(s|ed)?|drop(s|ped)?|paus\w+|stop(s|ped)?|absen\w+|waste\w*"
     r"|abus\w+|risk|fees?|penalt\w+|expenses?|discounts?|effort|friction|lag|freezes?|hangs?|queue\w*|tickets?"
     r"|contact rate|hid(e|es|den)"
     r"|eta|(handle|handling|delivery|resolution|startup|start|boot|lead|cycle|checkout|completion|processing)"

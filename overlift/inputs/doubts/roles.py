@@ -48,10 +48,11 @@ def unplaced_role(missing: Unplaced, sample: Sample, table: Table, files: list[F
             people = [each.name for each in columns if names.identifies_people(each.name) and len(each.counts) > 50]
             options[:0] = [Option(f"each {name} is one unit", columns={"unit": name}) for name in people]
         case "unit":
-            ids = sorted((each for each in columns if each.are_labels), key=lambda each: -len(each.counts))
-            options = [
-                Option(f"{each.name} is a unit's id", columns={"unit": each.name}) for each in ids[:2]
-            ] + as_units
+            ids = [each for each in columns if each.are_labels and not each.are_dates]
+            ids.sort(key=lambda each: (len(each.counts) == len(each.values), -len(each.counts)))
+            ids = [each for each in ids if len(each.counts) > 20] or ids[:2]
+            options = [Option(f"{each.name} is a unit's id", columns={"unit": each.name}) for each in ids[:4]]
+            options += as_units
         case _:
             events = [each for each in columns if 1 < len(each.counts) <= 50 and not each.are_dates]
             options = [
@@ -89,6 +90,7 @@ def _unlike_arms(name: str, values: list[str]) -> tuple[bool | int, ...]:
     """Sorts last the columns that are named as traits, times or ids, and those with many values."""
     is_other = names.describes_units(name) or names.has(name, "id|size|week|day|month|year|market|store|location")
     is_treatment = names.has(name, r"promo\w*|offer|campaign|design|layout|creative|treat\w*|varia\w*|cell|arm")
+    is_other = is_other or names.is_outcome_word(name)
     return is_other and not is_treatment, not names.usual_controls(values), not is_treatment, len(values) > 6
 
 
@@ -105,4 +107,4 @@ def _places(table: Table, files: list[File]) -> dict[str, list[str]]:
 
 def _holds(name: str, values: list[str]) -> str:
     what = f"each {name[1:]} is an arm" if name.startswith("@") else f"{name} names the arm"
-    return f"{what} ({', '.join(each[:30] for each in values[:3])})"
+    return f"{what} (such as {', '.join(each[:30] for each in values[:3])})"

@@ -4,12 +4,15 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 from overlift.inputs import queries
 from overlift.inputs.part import Part
 
+Item = TypeVar("Item")
 ROWS = 2000
 BLOCKS = 4
+MOST_FILES = 8
 SEARCHED_ROWS = 500_000
 _EMPTY = set(queries.listed("empties", "cells/values")) - {"none"}  # That could name an arm.
 _WHOLE = re.compile(r"(\d+)(\.0)?|([1-9]\d{0,2}([\s,.'\u2019]\d{3})+)")
@@ -69,16 +72,30 @@ Sample = dict[int, Cells]
 
 
 def take(run: queries.Run, part: Part, by: int | None = None) -> Sample:
-    """All of a small table. Of a large one, a few blocks of rows, or some values of `by` in much larger blocks."""
+    """All of a small table. Of a large one, a few blocks of rows, or some values of `by` in much larger blocks.
+
+    The blocks run from a file's first rows to its last, since a sorted file has its oddities at one end.
+    """
     ((rows, last_row),) = run("evidence/size", part=part)
     searched = ROWS if by is None else SEARCHED_ROWS
-    starts = [1 + block * last_row // BLOCKS for block in range(BLOCKS)] if rows > 2 * searched else []
-    step = max(1, (searched if starts else rows) // ROWS)
-    most_rows = ROWS // BLOCKS if starts and by is None else 10 * ROWS
-    found = run(
-        "evidence/sample", part=part, by=by, step=step, starts=starts, rows=searched // BLOCKS, most_rows=most_rows
-    )
-    return as_sample(part, part.positions, found)
+    if rows <= 2 * searched:
+        return _sampled(run, part, by=by, step=max(1, rows // ROWS), starts=[], files=[])
+    files = part.table.files
+    files = spaced(files) if files[1:] and by is None else []
+    size = min(searched // BLOCKS // (len(files) or 1), last_row)
+    starts = [1 + block * (last_row - size) // (BLOCKS - 1) for block in range(BLOCKS)]
+    starts = starts if last_row >= BLOCKS * size else list(range(1, last_row + 1, size))
+    return _sampled(run, part, by=by, step=searched // ROWS, starts=starts, files=files, rows=size)
+
+
+def spaced(items: list[Item]) -> list[Item]:
+    """A few, from the first to the last."""
+    last = len(items) - 1
+    return [items[at] for at in sorted({place * last // (MOST_FILES - 1) for place in range(MOST_FILES)})]
+
+
+def _sampled(run: queries.Run, part: Part, **choice: object) -> Sample:
+    return as_sample(part, part.positions, run("evidence/sample", part=part, most_rows=10 * ROWS, **choice))
 
 
 def as_sample(part: Part, positions: list[int], rows: list[tuple[str | None, ...]]) -> Sample:

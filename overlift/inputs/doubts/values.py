@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -18,6 +19,7 @@ from overlift.settings import Metric
 # So many units must repeat a value, and none vary, before it looks like the work of a join.
 TELLING_REPEATS = 3
 HEAD_ROWS = 50_000
+TELLING_EMPTIES = 0.01  # A smaller share of empty cells, beside zeros, is only reported.
 
 Repeats = dict[str, tuple[int, int]]
 """For each metric, the units whose rows repeat one value, and those whose rows differ."""
@@ -33,16 +35,19 @@ def with_empties(metrics: dict[str, Metric], measured: Collection[str]) -> dict[
     return metrics | {name: replace(metrics[name], empty=metrics[name].empty or "skip") for name in measured}
 
 
-def unclear_empties(evidence: Evidence, metrics: dict[str, Metric]) -> Iterator[Question]:
-    """A column with empty cells and no zeros may leave out its zeros, or what was never measured."""
-    for name, cells in sampled(evidence, metrics).items():
-        if metrics[name].empty or metrics[name].is_ratio or metrics[name].trigger or None not in cells.values:
-            continue
-        if cells.flagged(False) if cells.are_flags else any(not re.search("[1-9]", cell) for cell in cells.counts):
-            sign = _sign_of_unknowns(evidence, cells)
-        else:
-            sign = "empty cells and no zeros" if len(cells.counts) > 2 and not names.adds_up(cells.name) else None
-        if sign:
+def unclear_empties(evidence: Evidence, metrics: dict[str, Metric], has_events: bool) -> Iterator[Question]:
+    """An export may leave out its zeros, or what was never measured. For a table that has some empty value."""
+    columns = {
+        name: cells
+        for name, cells in sampled(evidence, metrics).items()
+        if not (metrics[name].empty or metrics[name].is_ratio or metrics[name].trigger or metrics[name].where)
+        and not metrics[name].unless
+        and _may_be_unknown(cells, has_events)
+    }
+    rows = evidence.run("evidence/empties", numbers=list(map(list(metrics).index, columns))) if columns else []
+    for place, (name, cells) in enumerate(columns.items()):
+        arms = [_Empties(test, size, *counts[2 * place : 2 * place + 2]) for test, size, *counts in rows]
+        if sign := _sign_of_unknowns(cells, arms):
             options = [
                 setting("it was not measured, and the unit is to be left out", metrics, name, empty="skip"),
                 setting("it means 0", metrics, name, empty="zero"),
@@ -51,15 +56,29 @@ def unclear_empties(evidence: Evidence, metrics: dict[str, Metric]) -> Iterator[
             yield Question(f"{cells.name} has {sign}. What does an empty cell mean?", options)
 
 
-def _sign_of_unknowns(evidence: Evidence, cells: Cells) -> str | None:
-    """Beside zeros, the outcome is empty on whole days: those too recent for it to be known."""
-    for dates in filter(None, [evidence.role("time"), *(each for each in evidence.spare if each.are_dates)]):
-        days = Counter((day[:10], cell is None) for day, cell in zip(dates.values, cells.values, strict=True) if day)
-        empty, filled = ({day for day, is_empty in days if is_empty == wanted} for wanted in (True, False))
-        on_whole_days = sum(days[day, True] for day in empty - filled)
-        if filled and on_whole_days >= max(20, 0.7 * cells.values.count(None), 5 * len(empty - filled)):
-            return f"zeros, but is empty for whole days of {dates.name}"
-    return None
+class _Empties(NamedTuple):
+    experiment: str
+    rows: int
+    empties: int
+    zeros: int
+
+
+def _may_be_unknown(cells: Cells, has_events: bool) -> bool:
+    """Not so if empty is plainly how the column writes none, or if an amount is only on the events that have one."""
+    has_zeros = cells.flagged(False) if cells.are_flags else any(not re.search("[1-9]", cell) for cell in cells.counts)
+    if has_zeros:
+        return cells.are_flags or not has_events
+    return len(cells.counts) > 2 and not names.adds_up(cells.name)
+
+
+def _sign_of_unknowns(cells: Cells, arms: list[_Empties]) -> str | None:
+    """Empty cells in one arm alone are a fault that no answer mends. The trust checks name it beside the result."""
+    empties, zeros = sum(each.empties for each in arms), sum(each.zeros for each in arms)
+    if not zeros:
+        return "empty cells and no zeros" if empties and not names.adds_up(cells.name) else None
+    lacking = Counter(each.experiment for each in arms if each.empties >= TELLING_EMPTIES * each.rows)
+    are_zeros_usual = cells.are_flags or not names.adds_up(cells.name) or 10 * zeros >= empties
+    return "both zeros and empty cells" if are_zeros_usual and max(lacking.values(), default=0) > 1 else None
 
 
 def count_repeats(run: queries.Run, metrics: dict[str, Metric], step: int) -> Repeats:

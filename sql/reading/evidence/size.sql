@@ -4,5 +4,5 @@
 select coalesce(sum(num_rows), 0), coalesce(max(num_rows), 0)
 from parquet_file_metadata({{ part.table.parquet | literal }})
 {% else %}
-select count(*), coalesce(max(row), 0) from cells_{{ part.name }}
+select count(*), coalesce(max(row), 0) from raw_{{ part.name }}
 {% endif %}
