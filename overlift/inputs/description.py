@@ -76,15 +76,19 @@ def assumptions(parts: list[Part], source: Source) -> list[str]:
     part, found = parts[0], []
     if "experiment" not in part.layout.columns and has_several_tables(parts):
         found.append(
-            "All the tables are one experiment." if source.experiments == 1 else "Each file's name is its experiment."
+            f"All the {'sheets' if part.table.is_one_of_sheets else 'files'} are one experiment."
+            if source.experiments == 1
+            else "Each file's name is its experiment."
         )
     if part.layout.tally == "steps":
         found.append("The largest step counts the units, and each other step is a metric.")
     elif part.layout.tally:
         found.append("Each row counts the units with one outcome, so an arm's rows are added up.")
     for column in part.columns:
-        if column.role == "conversions" and names.has(column.name, "orders|purchases|clicks|transactions|bookings"):
-            found.append(f"Each of the {shorten(column.name)} is taken to be from a different buyer or visitor.")
+        may_recur = names.has(column.name, "orders|purchases|clicks|transactions|bookings")
+        if column.role == "conversions" and may_recur and not names.has(column.name, "unique"):
+            whom = "visitor" if names.has(column.name, "clicks") else "buyer"
+            found.append(f"Each of the {shorten(column.name)} is taken to be from a different {whom}.")
     if skipped := [name for name, metric in source.unit_metrics.items() if metric.empty == "skip"]:
         found.append(f"A unit with no value is left out of {some(skipped)}.")
     if averaged := [name for name, metric in source.unit_metrics.items() if metric.per_event]:

@@ -20,7 +20,7 @@ TIME_ROLES = ("time", "started", "entry_time")
 SPARE_COLUMNS = 30  # So many columns with no role are looked at, in case they should have one.
 JOIN_ADVICE = (
     "If the outcomes are in another file, left join them to the assignments in a .sql file, and give that file: "
-    "select a.*, o.revenue from 'assignments.csv' as a left join 'orders.csv' as o using (user_id)"
+    "select * from 'assignments.csv' left join 'orders.csv' using (user_id)"
 )
 COUNT_ROLES = ("units", "conversions", "untriggered_units", *aggregates.COUNTS)
 
@@ -192,7 +192,7 @@ def drop_wrong_guesses(run: queries.Run, part: Part) -> None:
 def require_metrics(part: Part) -> None:
     if not part.layout.measures:
         problem = (
-            "has no outcome: it has no rows, or no column of numbers. If a column names each row's event or outcome, "
+            "has no column that holds numbers. If a column names each row's event or outcome, "
             f"give it with --column metric=NAME. {JOIN_ADVICE}"
         )
         raise Unplaced(part.header.refusal(problem), "metric")

@@ -116,7 +116,7 @@ def test_a_count_with_an_unknown_name(analyst, header):
         control=lambda day: (9000 + 20 * day, 450 + day),
         b=lambda day: (1000 + 100 * day, 70 + 7 * day),
     )
-    knows = ["uniques counts", "Besucher counts the units, and Käufe", "Datum is the time", "cohort"]
+    knows = ["uniques counts", "units=Besucher", "conversions=Käufe", "Datum is the time", "cohort"]
     assert analyst.build(rows, knows=knows).lifts() == {("t", "b"): 0.4}
 
 
@@ -380,7 +380,7 @@ def test_an_empty_day_is_left_out_and_reported(analyst, blank):
 
 def test_small_daily_counts_are_not_taken_for_units(analyst):
     rows = daily("test,arm,date,leads,wins\n", 10, A=lambda day: (10 + day % 2 * 4, 2), B=lambda day: (12, 3))
-    assert analyst.build(rows, knows=["leads counts the units, and wins", "cohort"]).lifts() == {("t", "B"): 0.5}
+    assert analyst.build(rows, knows=["units=leads", "conversions=wins", "cohort"]).lifts() == {("t", "B"): 0.5}
 
 
 def test_ordinary_unit_rows_are_asked_nothing(analyst):

@@ -130,3 +130,19 @@ def test_a_players_days_are_offered_as_one_unit(analyst, random):
 @pytest.mark.parametrize("name", ["http_5xx", "spamreport", "tickets_opened", "exceptions"])
 def test_faults_are_better_when_lower(name):
     assert names.direction(name) == "lower"
+
+
+@pytest.mark.parametrize("order_id", ["#{}", "{}.5", "ORD-{}", None])
+def test_an_orders_total_on_each_of_its_lines_is_refused_however_orders_are_numbered(analyst, random, order_id):
+    orders = pd.concat(users(order_total=random.gamma(2, 20, USERS).round(2)) for _ in range(2)).reset_index(drop=True)
+    orders = orders.assign(order_id=[order_id.format(at) for at in orders.index]) if order_id else orders
+    lines = orders.loc[orders.index.repeat(random.integers(1, 4, len(orders)))]
+    assert "Keep one row per order" in refusal(analyst, analyst.save(lines))
+    by_user = orders.groupby(["variant", "user_id"], as_index=False).order_total.sum()
+    assert analyst.build(orders).arms() == means(by_user, "order_total")
+
+
+def test_an_adverts_clicks_may_be_the_units_of_its_conversions(analyst):
+    rows = 'arm,Impr.,Clicks,Conversions\nA,"210,450","9,000",360.00\nB,"208,900","8,000",400.00\n'
+    analyst.build(rows, '--set=decimal_mark="."', knows=["units=Clicks"])
+    assert analyst.arms() == {("export", "A"): (9000, 0.04), ("export", "B"): (8000, 0.05)}

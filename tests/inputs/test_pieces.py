@@ -77,11 +77,12 @@ def test_experiments_are_seen_across_tables_that_each_hold_one_arm(analyst, layo
 
 
 def test_assignments_beside_their_orders_are_told_how_to_join(analyst):
-    orders = USERS[USERS.retained][["user_id"]].assign(revenue=2)
-    analyst.save(USERS[["user_id", "variant"]], "two/assignments.csv")
+    orders = USERS[USERS.retained][["user_id"]].assign(revenue=2, created_at="2024-03-09")
+    orders = pd.concat([orders, orders[::2].assign(revenue=7, created_at="2024-02-01")])
+    analyst.save(USERS[["user_id", "variant"]].assign(assigned_at="2024-03-01"), "two/assignments.csv")
     folder = analyst.save(orders, "two/orders.csv").parent
     refusal = analyst.run("build", folder, "--out", analyst.folder / "out").stderr
-    query = refusal[refusal.index("select a.*") : refusal.index("(user_id)") + len("(user_id)")]
+    query = refusal[refusal.index("select *") : refusal.index("(user_id)") + len("(user_id)")]
     analyst.build(analyst.save(query, "two/export.sql"))
     assert analyst.arms() == means(USERS.assign(retained=2 * USERS.retained))
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from statistics import median
 
 from overlift.inputs.doubts import names
-from overlift.inputs.doubts.directions import each_way
 from overlift.inputs.doubts.evidence import TELLING_GAP, Evidence, mixed_share, share_gap
 from overlift.inputs.doubts.sample import Cells
 from overlift.inputs.roles import is_outcome
@@ -102,15 +101,14 @@ def totals_taken_for_units(evidence: Evidence) -> Iterator[Question]:
     many = [each for each in _within(counts[0], wholes) if each.position in converted and median(each.wholes) >= 5]
     if extra is None and not any(names.has(each.name, r"conver\w+|successes|signups") for each in many):
         return
-    options = []
-    for units in (each for each in counts if each not in (extra or []) and each.position not in converted):
-        meaning, roles_given = f"{units.name} counts the units", {"units": units.name}
-        within = [] if converted else [each for each in _within(units, wholes) if each not in (extra or [])]
-        for name in (each.name for each in within):
-            both = roles_given | {"conversions": name}
-            options += each_way(f"{meaning}, and {name} those with the outcome", name, columns=both)
-        options += [] if within else [Option(meaning, columns=roles_given)]
-    options = [*options[:MOST_OPTIONS], Option("each row is one unit", columns={"unit": ""})]
+    counts = [each for each in counts if each not in (extra or [])]
+    # An advert's clicks are an outcome of its impressions, and the units of its conversions.
+    counts = [each for each in counts if _within(each, wholes) or each.position not in converted]
+    options = [Option(f"{each.name} counts the units", columns={"units": each.name}) for each in counts[:MOST_OPTIONS]]
+    options += [
+        Option("another column counts them", columns={"units": "NAME"}),
+        Option("each row is one unit", columns={"unit": ""}),
+    ]
     yield Question("The rows look like totals, but no column counts its units by a name that overlift knows.", options)
 
 

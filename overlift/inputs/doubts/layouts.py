@@ -5,6 +5,7 @@ from overlift.inputs.doubts import names
 from overlift.inputs.doubts.sample import Cells
 from overlift.inputs.table import Table
 
+MOST_METRICS = 30
 _ROW_PER_ARM = "Give each arm a row of its own, with columns such as experiment, arm, users and conversions."
 
 
@@ -12,7 +13,7 @@ def refuse_other_layouts(columns: list[Cells], table: Table) -> None:
     """For a table in which some role has no column."""
     if pair := _side_by_side(columns):
         raise Refusal(f"{table.name} has its arms side by side, as in {' and '.join(pair)}. {_ROW_PER_ARM}")
-    if control := _transposed(columns):
+    if control := _transposed(columns, table):
         raise Refusal(f"{table.name} has a column for each arm, such as {control}. {_ROW_PER_ARM}")
     nested = [each.name for each in columns if any(cell.startswith(("{", "[{")) for cell in each.counts)]
     if nested and (len(columns) - len(nested) < 3 or any(_holds_arms(each) for each in columns if each.name in nested)):
@@ -36,12 +37,15 @@ def _side_by_side(columns: list[Cells]) -> list[str]:
     return next((pair for pair in pairs if not names.has(pair[0], "baseline") or names.is_english_arm(pair[1])), [])
 
 
-def _transposed(columns: list[Cells]) -> str | None:
-    """The control's name, if it heads a column of numbers, and the first column names metrics."""
+def _transposed(columns: list[Cells], table: Table) -> str | None:
+    """An arm's name, if it heads a column of numbers, and the first column names metrics or has no name itself."""
     numbers = [each.name for each in columns if each.are_numbers and not each.are_flags]
     first = columns[0]
     lists_metrics = len(first.counts) == len(first.values) and any(map(names.is_outcome_word, first.counts))
-    return next(iter(names.usual_controls(numbers)), None) if numbers[1:] and lists_metrics else None
+    is_grid = not table.header[0].strip() and len(first.values) <= MOST_METRICS
+    if numbers[1:] and is_grid and len(numbers) == len(columns):
+        return (names.usual_controls(numbers) or numbers)[0]
+    return next(iter(names.usual_controls(numbers)), None) if numbers[1:] and (lists_metrics or is_grid) else None
 
 
 def _holds_arms(column: Cells) -> bool:

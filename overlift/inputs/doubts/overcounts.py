@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -18,6 +18,7 @@ from overlift.settings import Metric
 
 TELLING_STEPS = 20
 _ENTRY = r"assign\w*|expos\w*|enrol\w*|enter\w*|entry|bucketed|randomi[sz]\w*|allocat\w*"
+_OWN_IDS = "(order|transaction|txn|payment|invoice) (id|no|number)"
 _RUNNING = "to date|cumulative|cum|running|lifetime|ltv|[mqy]td|so far"
 
 
@@ -30,12 +31,18 @@ def refuse_line_items(evidence: Evidence, unit: Cells, metrics: dict[str, Metric
     """A join to an order's items repeats the order's total on each of them."""
     for name, cells in sampled(evidence, sums).items():
         for column in evidence.spare:
-            if column.are_labels and not column.are_dates and _repeats_within(column, unit, cells):
+            if not column.are_dates and _repeats_within(column, unit, cells):
                 raise Refusal(
                     f"{cells.name} is the same on all the rows of each {column.name}, so its sum would count it "
                     f"several times. Keep one row per {column.name}, and all the rows that have none. "
                     f"If each row does add to it, use {_to_add(metrics, name)}"
                 )
+        if _repeats_by_no_chance(evidence, unit, cells):
+            raise Refusal(
+                f"A unit often has the very same {cells.name} on several rows, as when an order's total is on each of "
+                "its items. Its sum would then count it several times. Keep one row per order, and all the rows that "
+                f"have none. If each row does add to it, use {_to_add(metrics, name)}"
+            )
 
 
 def refuse_repeated_exports(
@@ -108,6 +115,16 @@ def _never_falls(unit: Cells, amount: Cells) -> bool:
     steps = [(float(a), float(b)) for values in _by_unit(unit, amount) if values[2:] for a, b in pairwise(values)]
     # Two kinds of row may always come in one order, so one step is no evidence. Nor is a rise from 0.
     return sum(0 < a < b for a, b in steps) >= TELLING_STEPS and not any(b < a for a, b in steps)
+
+
+def _repeats_by_no_chance(evidence: Evidence, unit: Cells, amount: Cells) -> bool:
+    """Whether an amount that seldom recurs between units often does within one, at one time and in one order."""
+    apart = [each for each in (*evidence.spare, evidence.role("time")) if each and each.are_dates]
+    apart += [each for each in evidence.spare if names.has(each.name, _OWN_IDS)]
+    rows = zip(amount.values, unit.values, *(each.values for each in apart), strict=True)
+    rows_of = Counter(row for row in rows if re.search("[1-9]", row[0] or ""))
+    repeats = rows_of.total() - len(rows_of)
+    return repeats >= max(TELLING_STEPS, 0.15 * rows_of.total()) and 2 * len(amount.counts) > len(rows_of)
 
 
 def _repeats_within(key: Cells, unit: Cells, amount: Cells) -> bool:

@@ -90,8 +90,9 @@ def _unlike_arms(name: str, values: list[str]) -> tuple[bool | int, ...]:
     """Sorts last the columns that are named as traits, times or ids, and those with many values."""
     is_other = names.describes_units(name) or names.has(name, "id|size|week|day|month|year|market|store|location")
     is_treatment = names.has(name, r"promo\w*|offer|campaign|design|layout|creative|treat\w*|varia\w*|cell|arm")
+    is_treatment = is_treatment or (names.has(name, r"gr(ou|u|o)p+[aeo]?|cohort|ab") and not is_other)
     is_other = is_other or names.is_outcome_word(name)
-    return is_other and not is_treatment, not names.usual_controls(values), not is_treatment, len(values) > 6
+    return is_other and not is_treatment, not is_treatment, not names.usual_controls(values), len(values) > 6
 
 
 def _places(table: Table, files: list[File]) -> dict[str, list[str]]:

@@ -15,8 +15,8 @@ BLOCKS = 4
 MOST_FILES = 8
 SEARCHED_ROWS = 500_000
 _EMPTY = set(queries.listed("empties", "cells/values")) - {"none"}  # That could name an arm.
-_WHOLE = re.compile(r"(\d+)(\.0)?|([1-9]\d{0,2}([\s,.'\u2019]\d{3})+)")
-_SIGN = rf"([^\w\s]{{0,2}}|{queries.listed('currency', 'cells/values')})"
+_WHOLE = re.compile(r"(\d+)(\.00?)?|([1-9]\d{0,2}([\s,.'\u2019]\d{3})+)")
+_SIGN = rf"([^\w\s#]{{0,2}}|{queries.listed('currency', 'cells/values')})"
 _NUMBER = re.compile(rf"{_SIGN}\s?-?[\d.,\s]*\d([eE][-+]?\d+)?\s?{_SIGN}")
 _DATE = re.compile(r"(\d{4}-W?\d\d(-\d\d)?|\d{4}[/年]\d\d?[/月]\d\d?日?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2})([ T].*)?")
 _TRUE = {"1", "1.0", *queries.listed("yes", "cells/values")}
@@ -41,7 +41,7 @@ class Cells:
         """The cells as whole numbers, with 0 for an empty one. Empty if any is something else."""
         if not self.all_match(_WHOLE):
             return []
-        return [int(re.sub(r"\.0$|\D", "", each or "0")) for each in self.values]
+        return [int(re.sub(r"\.00?$|\D", "", each or "0")) for each in self.values]
 
     @cached_property
     def are_numbers(self) -> bool:
