@@ -37,6 +37,11 @@ create macro spelled_number(cell, mark, thousands) as case
             / if(regexp_matches(cell, '[%％]'), 100, 1)
 end;
 
+-- The seconds in a length of time such as 0:05:43; NULL if the cell is none.
+create macro spelled_seconds(cell) as case
+    when regexp_full_match(trim(cell), '\d{1,6}:[0-5]\d:[0-5]\d(\.\d+)?') then epoch(cast(trim(cell) as interval))
+end;
+
 -- Monday is day 1.
 create macro weekday_number(cell) as case
     when regexp_full_match(trim(cell), '(?i)(mon|tue|wed|thu|fri|sat|sun)(s?day|nesday|rsday|urday)?')

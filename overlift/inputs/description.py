@@ -45,7 +45,7 @@ def describe_reading(parts: list[Part], source: Source) -> str | None:
         control_sentence(source),
         f"The lead metric is {shorten(goals[0])}." if goals and len(source.settings.metrics) > 1 else "",
         f"Lower is better for {some(lower)}." if lower else "",
-        f"Higher is taken to be better for {some(unknown)}." if unknown else "",
+        f"Higher is better for {some(unknown)}." if unknown else "",
         *assumptions(parts, source),
     ]
     return " ".join(filter(None, sentences))
@@ -95,9 +95,10 @@ def assumptions(parts: list[Part], source: Source) -> list[str]:
         found.append(f"The mean is over events, not units, for {some(averaged)}.")
     found += _conditions("The reading leaves out", source.settings.ignore_rows)
     for name, metric in source.unit_metrics.items():
+        is_flag = metric.column == ""
         for verb, condition in (
-            ("counts only", metric.where),
-            ("leaves out", metric.unless),
+            ("is 1 only for" if is_flag else "counts only", metric.where),
+            ("is 0 for" if is_flag else "leaves out", metric.unless),
             ("subtracts", metric.minus),
         ):
             found += _conditions(f"{shorten(name)} {verb}", condition)

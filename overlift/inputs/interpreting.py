@@ -101,7 +101,7 @@ class Interpreter:
         if self.changes.arms or self.changes.runs:
             lineups = arms.gather(self.rows, self.changes)
         found = controls.find_controls(lineups, self.settings)
-        self.questions += controls.unclear_controls(lineups, found, self.settings, "headline" in self.source.roles)
+        self.questions += controls.unclear_controls(lineups, found, self.settings, self.parts)
         chosen = {experiment: names[0] for experiment, names in found.items() if names}
         self.source = replace(self.source, experiments=len(found), controls=chosen)
 

@@ -14,6 +14,7 @@ _USUAL_NAMES = {
     "test_key flag_key feature_key",
     "arm": "arm_name arm_id variant variant_name variant_key variant_id variation variation_name "
     "variation_key variation_id branch test_group experiment_group experiment_arm ab_group treatment_group treatment "
+    "exp_variant experiment_variant ab_variant test_variant exp_group ab_test_group "
     "group_name group bucket condition version is_treatment is_holdout",
     "unit": "unit_id user_id user visitor_id customer_id member_id client_id anonymous_id device_id "
     "account_id uid user_pseudo_id distinct_id stable_id full_visitor_id person_id profile_id session_id",

@@ -28,7 +28,9 @@ def read_workbook(file: File, is_header: IsHeader, passed_over: PassedOver) -> I
     headers = _find_headers({name: rows[:MOST_TITLE_ROWS] for name, rows in sheets.items()}, is_header)
     if not headers:
         raise Refusal(f"{file} has no rows of data. Export it again.")
-    passed_over |= {str(File(file.path, name)): "it has no header" for name in sheets if name not in headers}
+    passed_over |= {
+        str(File(file.path, name)): "it has no header that names an arm" for name in sheets if name not in headers
+    }
     for name, above in headers.items():
         if cell := uncalculated(file.path, name):
             raise Refusal(

@@ -14,8 +14,9 @@ cells as (
 
 select
     position,
-    2 * count(coalesce(try_cast(cell as double), spelled_number(cell, '.', ','), spelled_number(cell, ',', '.')))
-    >= count(*)
+    2 * count(coalesce(
+        try_cast(cell as double), spelled_number(cell, '.', ','), spelled_number(cell, ',', '.'), spelled_seconds(cell)
+    )) >= count(*)
 from cells
 where not {{ values.is_empty('cell') }} and not {{ values.is_placeholder('cell') }}
     -- This is German for yes, but also the code of a language.

@@ -11,6 +11,8 @@ with typed as (
 {% for column in part.columns %}
 {% if column.role == 'is_control' and part.control_marks %}
         if(list_contains({{ part.control_marks | literal }}, trim(cast(c{{ column.position }} as varchar))), 1, 0)
+{% elif column.role in ('value', 'mean', 'sd') and column.is_text and not part.dialect %}
+        coalesce({{ spelling.number(column, part) | trim }}, spelled_seconds(nullif(c{{ column.position }}, '')))
 {% elif column.is_number %}
         {{ spelling.number(column, part) | trim }}
 {% elif column.holds_dates %}

@@ -160,7 +160,7 @@ def test_a_log_whose_conversions_are_sometimes_a_bad_thing(analyst):
 def test_a_lead_whose_name_is_unknown_is_not_taken_to_be_good(analyst, rows):
     assert directions(analyst.build(rows, knows=["lower is better"])) == {"ghosted": -1}
     assert directions(analyst.build(rows, "--metric=ghosted")) == {"ghosted": 1}
-    assert "Higher is taken to be better for ghosted" in analyst.printed
+    assert "Higher is better for ghosted" in analyst.printed
 
 
 @pytest.mark.parametrize("name", ["late_orders", "lost_sales", "declined_payments", "handle_time"])

@@ -179,7 +179,7 @@ def test_a_sheet_per_test_and_a_sheet_of_notes(analyst):
     text = "variant,users,conversions\nA,1000,100\nB,1000,{}\n"
     analyst.build(workbook(analyst.folder / "all.xlsx", cart=text.format(110), home=text.format(90), notes="Ask Sam"))
     assert analyst.lifts() == {("cart", "B"): 0.1, ("home", "B"): -0.1}
-    assert analyst.rows("exclusions", "reason, detail") == [("table not read", "all.xlsx:notes: it has no header.")]
+    assert analyst.rows("exclusions", "reason, detail") == [("table not read", "all.xlsx:notes: it has no header that names an arm.")]
 
 
 def test_files_that_are_named_like_periods_may_be_one_experiment(analyst):

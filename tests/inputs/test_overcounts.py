@@ -146,3 +146,32 @@ def test_an_adverts_clicks_may_be_the_units_of_its_conversions(analyst):
     rows = 'arm,Impr.,Clicks,Conversions\nA,"210,450","9,000",360.00\nB,"208,900","8,000",400.00\n'
     analyst.build(rows, '--set=decimal_mark="."', knows=["units=Clicks"])
     assert analyst.arms() == {("export", "A"): (9000, 0.04), ("export", "B"): (8000, 0.05)}
+
+
+@pytest.mark.parametrize(("name", "knows"), [("buyer_id", []), ("konto", ["each konto is one unit"])])
+def test_an_id_that_only_a_few_rows_repeat_is_the_unit(analyst, random, name, knows):
+    people = pd.DataFrame({name: [f"k{at:x}" for at in range(6000)], "variant": random.choice(["control", "b"], 6000)})
+    rows = pd.concat([people, people[:150]]).sample(frac=1, random_state=random).assign(gmv=random.integers(0, 9, 6150))
+    by_person = rows.groupby(["variant", name], as_index=False).gmv.sum()
+    assert analyst.build(rows, knows=knows).arms() == means(by_person, "gmv")
+
+
+def test_a_value_that_rows_share_by_chance_is_no_unit(analyst, random):
+    rows = pd.DataFrame({"variant": random.choice(["control", "b"], 6000, p=[0.9, 0.1])})
+    rows = rows.assign(postbox=[f"p{at}" for at in random.integers(0, 90_000, 6000)], gmv=random.integers(0, 9, 6000))
+    assert analyst.build(rows).arms() == means(rows, "gmv")
+
+
+def test_a_length_of_time_is_in_seconds_and_a_time_of_day_is_no_metric(analyst, random):
+    seconds = 6 * random.integers(1, 1500, USERS)
+    clock = [f"{each // 3600}:{each // 60 % 60:02}:{each % 60:02}" for each in seconds]
+    analyst.build(users(handle_time=clock, called=clock), knows=["lower"], tables=["observations"])
+    assert analyst.arms() == means(users(seconds=seconds), "seconds")
+    assert analyst.rows("metrics", "metric") == [("handle_time",)]
+
+
+def test_a_group_that_is_a_queue_may_give_way_to_the_real_arm(analyst, random):
+    rows = users(orders=random.integers(0, 4, USERS), Group=random.choice(["Billing", "Returns", "Tech"], USERS))
+    rows = rows.assign(variant=rows.variant.map({"control": "no_assist", "b": "ai_assist"}))
+    analyst.build(rows.rename(columns={"variant": "Experiment tag"}), knows=["names the arm", "no_assist is"])
+    assert analyst.arms() == means(rows, "orders")

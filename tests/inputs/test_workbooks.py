@@ -41,7 +41,7 @@ def test_every_sheet_with_a_header_is_read_and_the_others_are_listed(stage, book
     )
     staged = stage(path)
     assert read(staged) == EXPECTED
-    assert staged.source.passed_over == {f"{path}:about": "it has no header"}
+    assert staged.source.passed_over == {f"{path}:about": "it has no header that names an arm"}
     assert read(stage(f"{path}:two")) == EXPECTED[:1]
     with pytest.raises(Refusal, match="It has: about, one, two, no"):
         stage(f"{path}:three")

@@ -12,6 +12,7 @@ from overlift.inputs.roles import is_outcome
 from overlift.questions import Option, Question
 
 MOST_OPTIONS = 12
+_CLOCK = re.compile(r".*:.*")
 _LETTER = re.compile("[A-Za-z]")
 
 
@@ -65,7 +66,8 @@ def drop_false_metrics(evidence: Evidence) -> None:
         is_id = is_unique and (steps[1] > 0.9 * len(numbers) or numbers[0] >= 10**7)
         is_id = is_id or (_are_serials(column) and not names.is_known(column.name))
         are_letters = column.all_match(_LETTER) and not {each.lower() for each in column.counts} <= {*"tfyn"}
-        if column.are_dates or is_id or are_letters:
+        is_time_of_day = column.all_match(_CLOCK) and not names.is_duration(column.name)
+        if column.are_dates or is_id or are_letters or is_time_of_day:
             found.add(column.position)
     measures = evidence.part.layout.measures
     measures[:] = [each for each in measures if each.columns.get("value") not in found]

@@ -62,7 +62,7 @@ def outcomes_in_words(evidence: Evidence) -> Iterator[Question]:
             labels = [each.name for each in evidence.spare if found[each.name] and not each.are_dates]
             options += [Option(f"{name} names each row's event", columns={"metric": name}) for name in labels[:2]]
         options.append(Option("none of these is an outcome", ignore_columns=columns))
-        yield Question(f"The column {columns[0]} holds no numbers. Does it give the outcome?", options)
+        yield Question(f"The outcome may be a word or a date, in {' or '.join(columns[:4])}. Is it?", options)
 
 
 def voided_amounts(evidence: Evidence, metrics: dict[str, Metric]) -> Iterator[Question]:

@@ -8,6 +8,7 @@ from overlift.errors import Refusal
 from overlift.inputs.doubts import names
 from overlift.inputs.doubts.arms import Arm, Lineups
 from overlift.inputs.doubts.evidence import Evidence
+from overlift.inputs.part import Part
 from overlift.inputs.roles import tidy
 from overlift.questions import Option, Question
 from overlift.settings import Settings
@@ -56,9 +57,10 @@ def find_controls(lineups: Lineups, settings: Settings) -> dict[str, list[str]]:
 
 
 def unclear_controls(
-    lineups: Lineups, controls: dict[str, list[str]], settings: Settings, may_be_peers: bool
+    lineups: Lineups, controls: dict[str, list[str]], settings: Settings, parts: list[Part]
 ) -> Iterator[Question]:
     """Experiments with the same arms share a question."""
+    part, may_be_peers = parts[0], any("headline" in each.layout.columns for each in parts)
     unclear = defaultdict(list)
     for experiment, found in sorted(controls.items()):
         arms = lineups[experiment]
@@ -86,10 +88,13 @@ def unclear_controls(
     others = list(dict.fromkeys(settings.controls + others))
     peers = Option("the arms are peers, with no control", no_control=True, **({"control": others} if others else {}))
     for (lineup, several), experiments in list(unclear.items())[:MOST_QUESTIONS]:
-        where = experiments[0] + (f" and {len(experiments) - 1:,} more" if experiments[1:] else "")
-        problem = f"has several controls: {', '.join(several)}" if several else "has no arm that is named as a control"
+        where = experiments[0] + (f" and {len(experiments) - 1:,} more have" if experiments[1:] else " has")
+        problem = f"several controls: {', '.join(several)}" if several else "no arm that is named as a control"
         options = [
             Option(f"{arm} is the control", control=settings.controls + naming(arm, experiments))
             for arm in (several or lineup)[:MOST_OPTIONS]
         ]
+        if part.spare and not (several or clear or "arm" in settings.columns or "arm" not in part.layout.columns):
+            column = part.header.names[part.layout.columns["arm"]]
+            options.append(Option(f"another column than {column} names the arm", columns={"arm": "NAME"}))
         yield Question(f"Experiment {where} {problem}. Which arm is the control?", [*options, peers])

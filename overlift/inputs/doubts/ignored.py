@@ -1,7 +1,7 @@
 """Does a column that has no role matter?"""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations, groupby
 
@@ -12,6 +12,8 @@ from overlift.inputs.roles import is_exposure
 from overlift.questions import Option, Question
 
 QUICK_ROWS = 200_000  # A table this small is counted in full, whatever its sample shows.
+TELLING_MIXES = 5  # Where chance would put so many values in several arms, it seldom puts none there.
+MOST_ARMS = 6
 MOST_ATTRIBUTES = 12
 MOST_ATTRIBUTE_VALUES = 50
 _PERIODS = (
@@ -73,6 +75,9 @@ def ignored_experiments(evidence: Evidence) -> Iterator[Question]:
             options = [Option(f"each {column.name} is an experiment", columns={"experiment": column.name})]
             if column.are_dates and evidence.is_open("time"):
                 options.insert(0, Option(f"{column.name} is the time of each row", columns={"time": column.name}))
+            arm = evidence.sample[evidence.part.layout.columns["arm"]]
+            if len(column.counts) <= MOST_ARMS and "arm" not in evidence.settings.columns and not column.are_dates:
+                options.append(Option(f"it names the arm, and {arm.name} does not", columns={"arm": column.name}))
             options.append(Option("all rows are one experiment", columns={"experiment": ""}))
             yield Question(f"The column {column.name} has no role, but {sign}. What is it?", options)
             return
@@ -104,7 +109,7 @@ def ignored_groups(evidence: Evidence) -> Iterator[Question]:
             for each in found
         ]
         options.append(Option(f"each {'id' if has_ids else 'row'} was randomised alone", columns={"cluster": ""}))
-        yield Question(f"Each value of {found[0].name} has several rows, all in one arm. What was randomised?", options)
+        yield Question(f"Rows that share a value of {found[0].name} are in one arm. What was randomised?", options)
 
 
 def ignored_people(evidence: Evidence) -> Iterator[Question]:
@@ -188,7 +193,7 @@ def attributes(evidence: Evidence) -> list[str]:
 def _holds_other_arms(evidence: Evidence, column: Cells) -> bool:
     """One row per user may have a column for each experiment. They are read one at a time."""
     is_named = pooled.is_named_as_experiments(column) or names.has(column.name, "variant|flag|arm")
-    if not (is_named and evidence.part.layout.has_unit_rows and len(column.counts) <= 6):
+    if not (is_named and evidence.part.layout.has_unit_rows and len(column.counts) <= MOST_ARMS):
         return False
     has_control = any(len(each) > 1 for each in names.usual_controls(column.counts))  # A and 0 could be anything.
     return has_control and mixed_share(evidence.sampled_spread(column)) > 0.5
@@ -266,10 +271,15 @@ def _mixed_rows(spread: Spread) -> float:
 
 
 def _is_nested(spread: Spread, arms: int) -> bool:
-    """Two rows fall in the same one of two arms half the time, so 20 such repeats are no chance."""
-    repeats = sum(each.total() - 1 for each in spread)
+    """Whether the values that recur stay in one arm far more often than chance allows. They may be only a few."""
+    sizes: Counter[str] = Counter()
+    for each in spread:
+        sizes.update(each)
+    shares = [size / sizes.total() for size in sizes.values()]
+    recurring = [each for each in spread if each.total() > 1]
+    mixed_by_chance = sum(1 - sum(share ** each.total() for share in shares) for each in recurring)
     has_many = len(spread) >= 3 * max(arms, 2)
-    return has_many and mixed_share(spread) <= 0.05 and repeats >= max(20, len(spread) / 5)
+    return has_many and mixed_by_chance >= TELLING_MIXES and sum(map(is_mixed, recurring)) <= mixed_by_chance / 10
 
 
 def _is_before_and_after(column: Cells) -> bool:

@@ -27,7 +27,7 @@ _CONTROL = (
 _FILLER = r"group|grupo|groupe|gruppo|de|di|arm|variant|variation|version|page|cell|bucket|experience|the|[a-z]|\d+"
 _UNCHANGED = (
     "off|false|no|none|disabled|hold ?(?:out|back)|default|old|current|existing|legacy|placebo|champion|status quo"
-    "|bau|untreated|unexposed|no treatment|base"
+    "|bau|business as usual|untreated|unexposed|no treatment|base"
 )
 _TREATED = "treatment|treat|treated|test|challenger|new|exp|experiment|experimental"
 
@@ -60,6 +60,7 @@ def usual_controls(arms: Collection[str]) -> list[str]:
         lambda arm: is_plainly(arm, _CONTROL),
         is_tagged,
         lambda arm: is_plainly(arm, _UNCHANGED),
+        lambda arm: re.sub("^(old|current|existing|original|legacy) ", "new ", words(arm)) in spelled - {words(arm)},
         lambda arm: words(arm) == "c" and all(re.fullmatch(r"c|t( \d+)?", other) for other in spelled),
         is_first,
     ]
@@ -160,6 +161,12 @@ def is_measurement(metric: str) -> bool:
     )
     is_counted = has(metric, "total|sum|count|num|n|is|has|did|gave|left")
     return bool(re.search(rf"\b({kinds}){_UNIT}$", words(metric))) and not is_counted
+
+
+def is_duration(metric: str) -> bool:
+    """Whether 00:05:43 under this name is a length of time, and not a time of day."""
+    kinds = r"handl\w+|talk|hold|wait|watch|response|resolution|session|engagement|dwell|load|completion|reading"
+    return has(metric, rf"duration|length|elapsed|aht|dauer|dur[ée]e|duraci[oó]n|time (on|to|in|spent)|({kinds}) time")
 
 
 def may_be_per_event(metric: str) -> bool:
@@ -275,7 +282,8 @@ def marks_unwanted(column: str) -> bool:
 def is_no_outcome(column: str) -> bool:
     """Whether a column of numbers is a trait, a warning, or something from before the experiment."""
     starts = r"^(past|prior|previous|prev|baseline|historic(al)?)"
-    is_earlier = has(column, rf"{starts}|(prior|baseline|before( (test|exp\w+))?)$|pre (period|test|exp\w*)")
+    is_earlier = has(column, rf"{starts}|(prior|baseline|before( (test|exp\w+))?)$|pre ?(period|test|exp\w*)")
+    is_earlier = is_earlier or has(column, r"(prior|previous|prev|pre) \d+ (d|days?|w|weeks?)")
     return is_earlier or is_trait(column) or marks_unwanted(column)
 
 
@@ -284,6 +292,7 @@ def identifies_people(column: str) -> bool:
     people += (
         "|donor|shopper|guest|rider|driver|learner|reader|recipient|participant|respondent|subject|client|lead|cust"
     )
+    people += "|buyer|applicant|candidate|borrower|passenger|viewer|listener"
     ids = rf"(({people}) )?e ?mail( address)?|({people})( ?(id|key|name|number|no|hash|uuid))?|{languages.PEOPLE}"
     return bool(re.fullmatch(ids, words(column)))
 

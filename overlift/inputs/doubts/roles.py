@@ -46,7 +46,12 @@ def unplaced_role(missing: Unplaced, sample: Sample, table: Table, files: list[F
             ]
             options = _outcomes(sorted(within, key=names.lead_order))
             people = [each.name for each in columns if names.identifies_people(each.name) and len(each.counts) > 50]
-            options[:0] = [Option(f"each {name} is one unit", columns={"unit": name}) for name in people]
+            if people:
+                each_one = [Option(f"each {name} is one unit", columns={"unit": name}) for name in people]
+                totals = options or [Option("another column counts the outcome", columns={"conversions": "NAME"})]
+                text = f"Is each row about one {people[0]}, or is it a total of {units.name}?"
+                yield Question(text, [*each_one, *totals[:MOST_OPTIONS]])
+                return
         case "unit":
             ids = [each for each in columns if each.are_labels and not each.are_dates]
             ids.sort(key=lambda each: (len(each.counts) == len(each.values), -len(each.counts)))

@@ -5,28 +5,35 @@
 --
 -- plain: the lift of the arm with the best observed estimate
 -- helped: the lift of the arm with the best posterior
+{% set shares = [0, 0.05, 0.1, 0.25, 0.5] %}
 with judged as (
-    select dealable_arms.*, average_variance, selection_share
-    from {{ ref('dealable_arms') }}
-    inner join {{ ref('lineups') }} using (lineup)
+    select * from {{ ref('dealable_arms') }}
     semi join {{ ref('text_prior_arms') }} using (lineup)
-    cross join (values (0), (0.05), (0.1), (0.25), (0.5)) as shares (selection_share)
 ),
 
-{{ deals.dealt('judged', 'selection_share') }},
+-- The same deals are made twice: for each lineup's averages, and then for each arm.
+{{ deals.scored('judged', shares) }},
 
 -- A deal gives every arm at least one unit, which a decision on no traffic must not see.
-seen as (
-    select *, selected_estimate * sign(selection_share) as seen_estimate from dealt
-),
-
 averages as (
     select
-        lineup, selection_share, replicate,
-        total(selected_units * seen_estimate) / sum(selected_units) as seen_average,
-        total(held_out_units * held_out_estimate) / sum(held_out_units) as held_out_average
-    from seen
-    group by lineup, selection_share, replicate
+        lineup, selection_share, replicate, held_out_average,
+        selected_average * sign(selection_share) as seen_average
+    from picked
+),
+
+with_priors as materialized (
+    select judged.*, judge, prior_lift, prior_width, average_variance, selection_share
+    from judged
+    inner join {{ ref('lineups') }} using (lineup)
+    inner join {{ ref('text_prior_arms') }} using (lineup, position)
+    cross join unnest({{ shares }}) as shares (selection_share)
+),
+
+{{ deals.dealt('with_priors', 'selection_share') }},
+
+seen as (
+    select *, selected_estimate * sign(selection_share) as seen_estimate from dealt
 ),
 
 scores as (
@@ -39,7 +46,6 @@ scores as (
         ) as posterior
     from seen
     inner join averages using (lineup, selection_share, replicate)
-    inner join {{ ref('text_prior_arms') }} using (lineup, position)
     where held_out_average != 0
 ),
 
