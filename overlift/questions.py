@@ -32,6 +32,12 @@ class Option:
         self.meaning, self.settings = meaning, settings
 
     @property
+    def kept_lead(self) -> str | None:
+        """The metric that it names only because the first one named leads the report."""
+        named = list(self.settings.get("metrics", {}))
+        return named[0] if named[1:] and self.settings["metrics"][named[0]].keys() == {"role"} else None
+
+    @property
     def arguments(self) -> list[str]:
         """The settings as a command line gives them."""
         return [word for name, value in self.settings.items() for word in _arguments(name, value)]
@@ -69,6 +75,11 @@ class OpenQuestions(Refusal):
         if self.questions[-1].follows:
             lines.append(
                 "If you choose another answer than the first, skip the questions that rest on it, and run again."
+            )
+        if lead := next(filter(None, (option.kept_lead for each in self.questions for option in each.options)), None):
+            lines.append(
+                f"The options keep {lead} as the lead metric. To lead with another, put "
+                """--set 'metrics.NAME.role="goal"' before them."""
             )
         for number, question in enumerate(self.questions, 1):
             lines += ["", f"{number}. {question.condition}{question.text}"]

@@ -136,15 +136,15 @@ class Interpreter:
         )
 
     def doubt_events(self, step: int) -> values.Repeats:
-        """Looks at one unit in `step`."""
+        """Looks at one unit in `step`. Gives the repeats of the metrics that it has no question about."""
         found = self.source.unit_metrics
         if self.events and not self.measured:
             return {}
         repeats = values.count_repeats(self.run, found, step)
         self._define(values.averaged(found, repeats, self.measured))
-        if not self.events:
-            self.questions += values.unclear_sums(self.source.unit_metrics, repeats, self.parts[0], self.hints)
-        return repeats
+        asked = {} if self.events else values.unclear_sums(self.source.unit_metrics, repeats, self.parts[0], self.hints)
+        self.questions += asked.values()
+        return {name: counts for name, counts in repeats.items() if name not in asked}
 
     def doubt_sums(self, evidence: Evidence, repeats: values.Repeats, step: int) -> None:
         evidence = evidence.by_unit if any(each.are_labels for each in evidence.spare) else evidence

@@ -64,7 +64,12 @@ def _of_rows(header: Header, settings: Settings) -> Layout:
     if "units" in columns:
         return Layout("arm_totals", labels, _summary_measures(header, columns, settings))
     if "unit" not in columns and (_is_complete(columns.keys() - {"conversions"}) or _wide(header, set())):
-        raise Unplaced(header.refusal("has means but no count of units. Name it with --column units=NAME"), "units")
+        raise Unplaced(
+            header.refusal(
+                "seems to hold each arm's totals, but has no count of units. Name it with --column units=NAME"
+            ),
+            "units",
+        )
     labels |= {role: columns[role] for role in ("unit", "cluster", "entry_time") if role in columns}
     if "entry_time" in labels and not labels.keys() >= {"unit", "time"}:
         raise header.refusal("has an entry_time, so it also needs --column unit=NAME and --column time=NAME")

@@ -53,8 +53,8 @@ OF_UNIT_ROWS = (
     *_OF_ANY_TABLE,
     columns.totals_taken_for_units,
     ignored.ignored_events,
-    conditions.outcomes_in_words,
     ignored.ignored_periods,
+    conditions.outcomes_in_words,
     ignored.ignored_people,
     *OF_SEVERAL_ARMS,
 )

@@ -44,6 +44,8 @@ def test_scores_before_and_after_are_no_arms(analyst):
         ("a.csv", ",Variant,,Control,\nWeek,Visitors,Orders,Visitors,Orders\nWk 1,900,9,900,8\n", "side by side"),
         ("a.csv", "Metric,A (current),B (new)\nSent,900,900\nClicks,70,81\n", "a column for each arm"),
         ("a.csv", ",Blue,Green\nVisitors,900,900\nTrials,70,81\n", "a column for each arm"),
+        ("a.csv", "Metric,Blue,Green,Diff\nUsers,900,900,0\nApproved,70,81,11\n", "a column for each arm"),
+        ("a.csv", "Variation,Conversions / Visitors\nA,70 / 900\nB,81 / 900\n", "Split it into two"),
         ("a.csv", "Device,arm,n,clicks\nPC,A,90,9\n,B,91,8\nTV,A,80,7\n,B,81,6\n", "stands for the one above"),
         ("a.json", json.dumps([{"event": "buy", "properties": {"variant": "A"}}]), "Flatten them"),
     ],

@@ -179,7 +179,9 @@ def test_a_sheet_per_test_and_a_sheet_of_notes(analyst):
     text = "variant,users,conversions\nA,1000,100\nB,1000,{}\n"
     analyst.build(workbook(analyst.folder / "all.xlsx", cart=text.format(110), home=text.format(90), notes="Ask Sam"))
     assert analyst.lifts() == {("cart", "B"): 0.1, ("home", "B"): -0.1}
-    assert analyst.rows("exclusions", "reason, detail") == [("table not read", "all.xlsx:notes: it has no header that names an arm.")]
+    assert analyst.rows("exclusions", "reason, detail") == [
+        ("table not read", "all.xlsx:notes: it has no header that names an arm.")
+    ]
 
 
 def test_files_that_are_named_like_periods_may_be_one_experiment(analyst):
@@ -273,7 +275,7 @@ def test_segments_that_add_up_are_used_without_their_total(analyst, whole):
 def test_segments_that_overlap_are_not_added(analyst, segments):
     cuts = dict(zip(segments.split(), [(6000, 300), (4000, 200), (7000, 280), (3000, 220)], strict=True))
     rows = "".join(f"{arm},{name},{count},{converted}\n" for arm in "AB" for name, (count, converted) in cuts.items())
-    analyst.build("arm,segment,users,conversions\n" + rows, knows=["hold each unit once"])
+    analyst.build("arm,segment,users,conversions\n" + rows, knows=["in exactly one of"])
     assert analyst.arms()["export", "B"] == (10000, 0.05)
 
 

@@ -129,3 +129,36 @@ def test_the_lead_can_be_said_to_be_no_metric_beside_other_answers(analyst):
     rows = table("user_id,arm,sales,returns", "{u},{arm},{k},{t}")
     analyst.build(rows, "--ignore-column=sales", '--set=metrics.sales.role="goal"', knows=["lower is better"])
     assert metrics(analyst) == [("returns", -1)]
+
+
+@pytest.mark.parametrize(
+    ("column", "marks", "other"),
+    [("metric_role", ("guardrail", "primary"), "guardrail"), ("Is primary", ("No", "Yes"), "driver")],
+)
+def test_a_column_says_which_metric_is_primary(analyst, column, marks, other):
+    rows = [
+        f"{arm},{name},{mark},900,90\n" for name, mark in zip(["orders", "shares"], marks, strict=True) for arm in "AB"
+    ]
+    analyst.build(f"arm,metric,{column},users,conversions\n" + "".join(rows))
+    assert [row[1:] for row in analyst.rows("metrics", "position, metric, role")] == [
+        ("shares", "goal"),
+        ("orders", other),
+    ]
+
+
+def test_a_flag_that_only_the_treated_can_have_does_not_lead(analyst):
+    analyst.build(table("user_id,arm,offer_accepted,churned", "{u},{arm},{t},{t}", "{u}x,{arm},0,1", units=600))
+    assert metrics(analyst) == [("churned", -1), ("offer_accepted", 1)]
+
+
+def test_events_are_asked_about_beside_several_amounts(analyst):
+    rows = table("user_id,arm,event,price,total", "{u},{arm},Added,{k},", "{u},{arm},Ordered,,{k}0")
+    analyst.build(rows, knows=["total its amount", "higher"])
+    assert means(analyst, "Ordered") == [(20, 25)] * 2
+
+
+def test_a_refusal_says_how_to_choose_another_lead(analyst):
+    rows = analyst.save(table("user_id,arm,csat,handle_time", "{u},{arm},{k},{k}0"))
+    assert "keep csat as the lead metric" in analyst.run("build", rows, "--out", analyst.folder / "out").stderr
+    analyst.build(rows, '--set=metrics.handle_time.role="goal"', knows=["lower"])
+    assert metrics(analyst) == [("handle_time", -1), ("csat", 1)]

@@ -175,3 +175,15 @@ def test_a_group_that_is_a_queue_may_give_way_to_the_real_arm(analyst, random):
     rows = rows.assign(variant=rows.variant.map({"control": "no_assist", "b": "ai_assist"}))
     analyst.build(rows.rename(columns={"variant": "Experiment tag"}), knows=["names the arm", "no_assist is"])
     assert analyst.arms() == means(rows, "orders")
+
+
+def test_a_status_that_is_no_outcome_still_voids_orders_and_early_ones_do_not_count(analyst, random):
+    orders = pd.concat(
+        users(
+            gmv=random.gamma(2, 20, USERS).round(2), created_at=day, status=random.choice(["paid", "cancelled"], USERS)
+        )
+        for day in ("2024-02-20", "2024-03-05", "2024-03-09")
+    ).assign(assigned_at="2024-03-01")
+    analyst.build(orders.rename(columns={"user_id": "buyer_id"}), knows=["none of these", "to be left out"])
+    earned = orders.assign(gmv=orders.gmv * ((orders.status == "paid") & (orders.created_at > "2024-03")))
+    assert analyst.arms() == means(earned.groupby(["variant", "user_id"], as_index=False).gmv.sum(), "gmv")

@@ -17,6 +17,7 @@ sample of the cells, or from a query in sql/reading/evidence. loading.py and int
 | controls.py   | which arm is the control                                                |
 | times.py      | how rows add up over time, and names that were used twice               |
 | metrics.py    | which metric leads, and what it is counted over                         |
+| priorities.py | the roles that a column gives metrics, and flags that are no goals      |
 | directions.py | which way is good, where a column says so or the name does not          |
 | conditions.py | rows and cells that may not count, and outcomes that are not numbers    |
 | values.py     | whether an empty cell is 0, and whether a unit's rows add up            |

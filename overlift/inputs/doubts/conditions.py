@@ -43,7 +43,7 @@ def outcomes_in_words(evidence: Evidence) -> Iterator[Question]:
     if settings.metrics or settings.only_metrics or not all(each.is_guess for each in layout.measures):
         return
     measured = [each.name or "" for each in layout.measures]
-    if "metric" in layout.columns or any(
+    if not evidence.is_open("metric") or any(
         names.has(name, rf"{_DONE}|{_UNDONE}|purchases?|orders?") for name in measured
     ):
         return
@@ -61,8 +61,8 @@ def outcomes_in_words(evidence: Evidence) -> Iterator[Question]:
         if "unit" in layout.columns:
             labels = [each.name for each in evidence.spare if found[each.name] and not each.are_dates]
             options += [Option(f"{name} names each row's event", columns={"metric": name}) for name in labels[:2]]
-        options.append(Option("none of these is an outcome", ignore_columns=columns))
-        yield Question(f"The outcome may be a word or a date, in {' or '.join(columns[:4])}. Is it?", options)
+        options.append(Option("none of these is an outcome", columns={"metric": ""}))
+        yield Question(f"Does the column {' or '.join(columns[:4])} say which units had the outcome?", options)
 
 
 def voided_amounts(evidence: Evidence, metrics: dict[str, Metric]) -> Iterator[Question]:

@@ -38,6 +38,7 @@ def ignored_goals(evidence: Evidence) -> Iterator[Question]:
     if not (evidence.is_open("metric") and evidence.part.spare) or evidence.part.layout.measures[1:]:
         return
     goals = [each for each in evidence.spare if re.fullmatch(_GOALS, names.words(each.name)) and not each.are_numbers]
+    goals = [each for each in goals if not each.are_flags]
     is_mixed = None in stated(evidence).values()
     found = [each for each in goals if is_mixed or any(names.direction(goal) != "higher" for goal in each.counts)]
     if column := next(iter(found), _stating(evidence) if is_mixed else None):
@@ -45,9 +46,7 @@ def ignored_goals(evidence: Evidence) -> Iterator[Question]:
             Option(f"each {column.name} is a metric of its own", columns={"metric": column.name}),
             Option("they all count the same thing", columns={"metric": ""}),
         ]
-        yield Question(
-            f"By the column {column.name}, more may not be better in every row. What do they count?", options
-        )
+        yield Question(f"The column {column.name} suggests that the rows count different things. Do they?", options)
 
 
 def each_way(meaning: str, metric: str, **settings: Any) -> list[Option]:

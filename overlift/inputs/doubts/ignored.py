@@ -16,6 +16,7 @@ TELLING_MIXES = 5  # Where chance would put so many values in several arms, it s
 MOST_ARMS = 6
 MOST_ATTRIBUTES = 12
 MOST_ATTRIBUTE_VALUES = 50
+_KINDS_OF_ROW = r"((txn|transaction|entry|record|row) )?type"
 _PERIODS = (
     r"(week|month|quarter|year|phase|period|wave|version|release|day)s?|[qw] \d+|jan\w*|feb\w*|ma[ry]\w*|ju[nl]\w*"
 )
@@ -129,27 +130,28 @@ def ignored_people(evidence: Evidence) -> Iterator[Question]:
 
 
 def ignored_events(evidence: Evidence) -> Iterator[Question]:
-    """Amounts of different events must not be added up."""
+    """Amounts of different events must not be added up, and an event with no amount may be the outcome."""
     unit, amounts = evidence.role("unit"), [each.name for each in evidence.guessed]
-    if not (unit and evidence.is_open("metric") and len(evidence.part.layout.measures) == len(amounts) == 1):
+    if not (unit and evidence.is_open("metric") and len(evidence.part.layout.measures) == len(amounts) > 0):
         return
     for column in evidence.spare:
         are_goals = 2 * sum(map(names.is_outcome_word, column.counts)) > len(column.counts)
         is_named = names.has(column.name, "events?|action|activity|kpi|measure|variable|goal")
         is_named |= are_goals and not names.has(column.name, "status|state|page|screen|channel|source|medium|plan")
-        is_named |= bool(re.fullmatch(r"((txn|transaction|entry|record|row) )?type", names.words(column.name)))
+        is_named |= not amounts[1:] and bool(re.fullmatch(_KINDS_OF_ROW, names.words(column.name)))
         is_named &= not (column.are_numbers or column.are_dates or _is_status(column))
         differs = len(set(zip(unit.values, column.values, strict=True))) > len(unit.counts)
         if (is_named and differs and 1 < len(column.counts) <= 50) or (
             len(column.counts) > 2 and any(map(is_exposure, column.counts))
         ):
-            (amount,) = amounts
             options = [
-                Option(
-                    f"each event is a metric, and {amount} its amount", columns={"metric": column.name, "value": amount}
-                ),
+                Option(f"each event is a metric, and {each} its amount", columns={"metric": column.name, "value": each})
+                for each in amounts[:6]
+            ]
+            kept = f"{amounts[0]} is one metric" if len(amounts) == 1 else "each column of numbers is one metric"
+            options += [
                 Option("each event is a metric, and is to be counted", columns={"metric": column.name, "value": ""}),
-                Option(f"{amount} is one metric, whatever the event", columns={"metric": ""}),
+                Option(f"{kept}, whatever the event", columns={"metric": ""}),
             ]
             yield Question(f"The column {column.name} seems to name events. Are they metrics?", options)
 

@@ -1,11 +1,15 @@
 """Is the table laid out in a way that no option can read? Then none may be offered."""
 
+import re
+
 from overlift.errors import Refusal
 from overlift.inputs.doubts import names
 from overlift.inputs.doubts.sample import Cells
+from overlift.inputs.roles import ROLES, plain
 from overlift.inputs.table import Table
 
 MOST_METRICS = 30
+_OUT_OF = re.compile(r"\d[\d,. ]* ?(/|of|out of) ?\d[\d,. ]*")
 _ROW_PER_ARM = "Give each arm a row of its own, with columns such as experiment, arm, users and conversions."
 
 
@@ -15,6 +19,11 @@ def refuse_other_layouts(columns: list[Cells], table: Table) -> None:
         raise Refusal(f"{table.name} has its arms side by side, as in {' and '.join(pair)}. {_ROW_PER_ARM}")
     if control := _transposed(columns, table):
         raise Refusal(f"{table.name} has a column for each arm, such as {control}. {_ROW_PER_ARM}")
+    if both := next((each for each in columns if each.all_match(_OUT_OF) and len(each.counts) > 1), None):
+        raise Refusal(
+            f"{table.name} has two numbers in each cell of {both.name}, as in {next(iter(both.counts))}. "
+            "Split it into two columns, such as conversions and users."
+        )
     nested = [each.name for each in columns if any(cell.startswith(("{", "[{")) for cell in each.counts)]
     if nested and (len(columns) - len(nested) < 3 or any(_holds_arms(each) for each in columns if each.name in nested)):
         raise Refusal(
@@ -41,9 +50,11 @@ def _transposed(columns: list[Cells], table: Table) -> str | None:
     """An arm's name, if it heads a column of numbers, and the first column names metrics or has no name itself."""
     numbers = [each.name for each in columns if each.are_numbers and not each.are_flags]
     first = columns[0]
-    lists_metrics = len(first.counts) == len(first.values) and any(map(names.is_outcome_word, first.counts))
+    lists_once = len(first.counts) == len(first.values)
+    lists_metrics = lists_once and any(map(names.is_outcome_word, first.counts))
     is_grid = not table.header[0].strip() and len(first.values) <= MOST_METRICS
-    if numbers[1:] and is_grid and len(numbers) == len(columns):
+    counts_units = lists_once and not {*map(plain, ROLES["units"])}.isdisjoint(map(plain, first.counts))
+    if numbers[1:] and (counts_units or (is_grid and len(numbers) == len(columns))):
         return (names.usual_controls(numbers) or numbers)[0]
     return next(iter(names.usual_controls(numbers)), None) if numbers[1:] and (lists_metrics or is_grid) else None
 

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from overlift.inputs import queries
-from overlift.inputs.doubts import names
+from overlift.inputs.doubts import names, priorities
 from overlift.inputs.doubts.directions import each_way, stated
 from overlift.inputs.doubts.evidence import Evidence
 from overlift.inputs.part import Part
@@ -28,8 +28,9 @@ class Hints:
     """What the cells say of the metrics, beside their names."""
 
     directions: dict[str, str | None] = field(default_factory=dict)
+    roles: dict[str, Any] = field(default_factory=dict)
     flags: list[str] = field(default_factory=list)
-    constants: list[str] = field(default_factory=list)
+    givens: list[str] = field(default_factory=list)  # Flags that are true for all units, or for none in some arm.
     counts: list[str] = field(default_factory=list)  # Small whole numbers, often 0.
 
 
@@ -39,9 +40,9 @@ def find_hints(evidence: Evidence) -> Hints:
     return Hints(
         directions=stated(evidence) if part.spare or "metric" in evidence.settings.columns else {},
         flags=[each.name for each in columns if len(each.counts) <= 2],
-        constants=[
-            each.name for each in columns if len(set(each.values)) == 1 and each.flagged(True) and each.values[30:]
-        ],
+        roles=priorities.stated_roles(evidence) if part.spare else {},
+        givens=[each.name for each in columns if len(set(each.values)) == 1 and each.flagged(True) and each.values[30:]]
+        + (priorities.marks_of_treatment(evidence) if columns else []),
         counts=[each.name for each in columns if each.are_flags or (0 in each.wholes and max(each.wholes) < 100)],
     )
 
@@ -53,14 +54,16 @@ def described(found: Collection[str], settings: Settings, part: Part, hints: Hin
         set(found) - settings.metrics.keys(),
         key=lambda name: (
             name != chosen,
-            name in hints.constants,
+            hints.roles.get(name) != "goal",
+            name in hints.givens,
             names.lead_order(name),
             name not in hints.flags,
             name,
         ),
     )
     metrics = {
-        name: settings.metrics.get(name, Metric()) for name in settings.only_metrics or [*settings.metrics, *others]
+        name: settings.metrics.get(name, Metric(role=hints.roles.get(name, "goal")))
+        for name in settings.only_metrics or [*settings.metrics, *others]
     }
     arm = part.layout.columns.get("arm")
     is_foreign = arm is not None and not (part.layout.publisher or names.is_english_arm(part.header.names[arm]))
@@ -143,7 +146,10 @@ def setting(meaning: str, metrics: dict[str, Metric], name: str, **values: Any) 
 def of_each(meaning: str, metrics: dict[str, Metric], chosen: list[str], **values: Any) -> Option:
     """The first metric in the settings leads the report, so the answer names the one that leads now."""
     lead = next(iter(metrics))
-    return Option(meaning, metrics={lead: {"role": metrics[lead].role}} | dict.fromkeys(chosen, values))
+    kept = {name: {"role": metrics[name].role} if metrics[name].role != "goal" else {} for name in chosen}
+    return Option(
+        meaning, metrics={lead: {"role": metrics[lead].role}} | {name: kept[name] | values for name in chosen}
+    )
 
 
 def no_metric(name: str, metrics: dict[str, Metric], part: Part) -> list[Option]:

@@ -283,7 +283,7 @@ def is_no_outcome(column: str) -> bool:
     """Whether a column of numbers is a trait, a warning, or something from before the experiment."""
     starts = r"^(past|prior|previous|prev|baseline|historic(al)?)"
     is_earlier = has(column, rf"{starts}|(prior|baseline|before( (test|exp\w+))?)$|pre ?(period|test|exp\w*)")
-    is_earlier = is_earlier or has(column, r"(prior|previous|prev|pre) \d+ (d|days?|w|weeks?)")
+    is_earlier = is_earlier or has(column, r"(prior|previous|prev|pre) \d+ (d|days?|w|weeks?|m|months?)")
     return is_earlier or is_trait(column) or marks_unwanted(column)
 
 

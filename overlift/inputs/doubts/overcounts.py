@@ -70,7 +70,7 @@ def unread_entry_times(evidence: Evidence, unit: Cells) -> Iterator[Question]:
         options = [
             Option(
                 f"a row counts if {event.name} is not before {entry.name}",
-                columns={"time": event.name, "entry_time": entry.name},
+                columns={"unit": unit.name, "time": event.name, "entry_time": entry.name},
             )
             for entry in entries
             for event in ([time] if time in events and time else events)

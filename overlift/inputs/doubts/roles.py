@@ -7,7 +7,7 @@ from overlift.inputs.doubts import names
 from overlift.inputs.doubts.directions import each_way
 from overlift.inputs.doubts.sample import Cells, Sample
 from overlift.inputs.files import File
-from overlift.inputs.roles import Unplaced, is_amount
+from overlift.inputs.roles import Unplaced, is_amount, is_outcome
 from overlift.inputs.table import Table
 from overlift.questions import Option, Question
 
@@ -19,6 +19,7 @@ def unplaced_role(missing: Unplaced, sample: Sample, table: Table, files: list[F
     counts = sorted(
         (each for each in columns if each.wholes and not each.are_dates), key=lambda each: -sum(each.wholes)
     )
+    counts.sort(key=lambda each: not is_outcome(each.name))
     as_units = [Option(f"{each.name} counts the units", columns={"units": each.name}) for each in counts]
     match missing.role:
         case "arm":
@@ -48,8 +49,10 @@ def unplaced_role(missing: Unplaced, sample: Sample, table: Table, files: list[F
             people = [each.name for each in columns if names.identifies_people(each.name) and len(each.counts) > 50]
             if people:
                 each_one = [Option(f"each {name} is one unit", columns={"unit": name}) for name in people]
-                totals = options or [Option("another column counts the outcome", columns={"conversions": "NAME"})]
-                text = f"Is each row about one {people[0]}, or is it a total of {units.name}?"
+                totals = options or [
+                    Option("it is a total, and a column counts its outcome", columns={"conversions": "NAME"})
+                ]
+                text = f"{units.name} is named like a count of units, and {people[0]} like an id. What is each row?"
                 yield Question(text, [*each_one, *totals[:MOST_OPTIONS]])
                 return
         case "unit":
@@ -95,6 +98,7 @@ def _unlike_arms(name: str, values: list[str]) -> tuple[bool | int, ...]:
     """Sorts last the columns that are named as traits, times or ids, and those with many values."""
     is_other = names.describes_units(name) or names.has(name, "id|size|week|day|month|year|market|store|location")
     is_treatment = names.has(name, r"promo\w*|offer|campaign|design|layout|creative|treat\w*|varia\w*|cell|arm")
+    is_treatment = (is_treatment and not names.has(name, r"\w+ed")) or names.has(name, "hold ?out|control")
     is_treatment = is_treatment or (names.has(name, r"gr(ou|u|o)p+[aeo]?|cohort|ab") and not is_other)
     is_other = is_other or names.is_outcome_word(name)
     return is_other and not is_treatment, not is_treatment, not names.usual_controls(values), len(values) > 6

@@ -100,7 +100,8 @@ def rows_told_apart(run: queries.Run, parts: list[Part], settings: Settings) -> 
     if are_equal:
         spare = [each.name for each in labels if len(set(zip(cells, each.values, strict=True))) > len(set(cells))]
         options.append(Option("the rows are copies, to be counted once", ignore_columns=spare))
-    yield Question(f"Several rows are about one arm, and only {shown} tells them apart. What is it?", options)
+    asking = "tell them apart. What are they?" if telling[1:] else "tells them apart. What is it?"
+    yield Question(f"Several rows are about one arm, and only {shown} {asking}", options)
 
 
 def leave_out_blank_times(run: queries.Run, changes: Changes) -> None:
@@ -139,7 +140,7 @@ def overlapping_segments(run: queries.Run, settings: Settings, changes: Changes)
         if groups := _whole_groups(found):
             options = [
                 Option(
-                    f"{', '.join(group)} hold each unit once",
+                    f"each unit is in {'exactly one of ' if group[1:] else ''}{', '.join(group)}",
                     ignore_segments=[name for name in lineup if name not in group],
                 )
                 for group in groups[:4]

@@ -100,18 +100,23 @@ def averaged(metrics: dict[str, Metric], repeats: Repeats, measured: Collection[
     return metrics | {name: replace(metrics[name], per_event=True) for name in several}
 
 
-def unclear_sums(metrics: dict[str, Metric], repeats: Repeats, part: Part, hints: Hints) -> Iterator[Question]:
+def unclear_sums(metrics: dict[str, Metric], repeats: Repeats, part: Part, hints: Hints) -> dict[str, Question]:
     """A unit's rows are summed only if the name is an amount's, and they do not just repeat the unit's own value."""
+    found = {}
     for name, (same, varied) in repeats.items():
         column = metrics[name].column or name
         adds = [setting("each row adds to it", metrics, name, combine="sum"), *no_metric(name, metrics, part)]
         if _is_join(same, varied):
             once = setting("it is the unit's own value, to be counted once", metrics, name, combine="max")
-            yield Question(f"{name} is the same on all the rows of each unit. Should they be added up?", [once, *adds])
+            text = f"{name} is the same on all the rows of each unit, as after a join or a repeated export."
+            found[name] = Question(f"{text} Should they be added up?", [once, *adds])
         elif varied and not metrics[name].per_event and not _adds_up(column, hints):
             mean = setting("it is to be averaged over the rows", metrics, name, per_event=True)
             most = setting("its largest value counts", metrics, name, combine="max")
-            yield Question(f"A unit has several values of {name}. Should they be added up?", [mean, most, *adds])
+            found[name] = Question(
+                f"A unit has several values of {name}. Should they be added up?", [mean, most, *adds]
+            )
+    return found
 
 
 def sampled(evidence: Evidence, metrics: dict[str, Metric]) -> dict[str, Cells]:
