@@ -165,7 +165,8 @@ def refuse_first_fault(run: queries.Run, part: Part) -> None:
         advice = " If the whole row is a note or a total, delete it." * rule.startswith(
             ("is not a number", "is not a date")
         )
-        advice += " If it stands for a missing value, empty the cell." * rule.startswith("is not a number")
+        if part.layout.has_unit_rows and rule.startswith("is not a number"):
+            advice += " If it stands for a missing value, empty the cell."
         raise Refusal(f"{file}, row {row}, column {column}: {shown} {rule}.{advice}")
 
 

@@ -72,7 +72,15 @@ def test_an_empty_cell_is_zero_only_for_amounts(analyst, name, knows, expected):
 
 @pytest.mark.parametrize(
     ("name", "knows", "mean"),
-    [("latency_ms", [], 6.25), ("revenue", [], 12.5), ("duration", ["averaged"], 6.25), ("duration", ["adds"], 12.5)],
+    [
+        ("latency_ms", [], 6.25),
+        ("revenue", [], 12.5),
+        ("watch_minutes", [], 12.5),
+        ("duration", ["averaged"], 6.25),
+        ("duration", ["adds"], 12.5),
+        ("delivery_minutes", ["averaged"], 6.25),
+        ("pickup_delay", ["averaged"], 6.25),
+    ],
 )
 def test_measurements_of_one_event_are_averaged(analyst, name, knows, mean):
     analyst.build(table(f"user_id,arm,{name}", "{u},{arm},{k}", "{u},{arm},10"), knows=[*knows, "lower is better"])

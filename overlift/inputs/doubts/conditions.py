@@ -61,7 +61,9 @@ def outcomes_in_words(evidence: Evidence) -> Iterator[Question]:
         if "unit" in layout.columns:
             labels = [each.name for each in evidence.spare if found[each.name] and not each.are_dates]
             options += [Option(f"{name} names each row's event", columns={"metric": name}) for name in labels[:2]]
-        options.append(Option("none of these is an outcome", columns={"metric": ""}))
+        options.append(
+            Option("none of these is an outcome, so only columns of numbers are metrics", columns={"metric": ""})
+        )
         yield Question(f"Does the column {' or '.join(columns[:4])} say which units had the outcome?", options)
 
 

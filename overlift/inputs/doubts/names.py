@@ -172,7 +172,9 @@ def is_duration(metric: str) -> bool:
 def may_be_per_event(metric: str) -> bool:
     """Whether it is a length of time or a rate, which one team adds up for each user and another averages."""
     is_total = has(metric, r"total|sum|spent|watch\w*|listen\w*|play\w*|engage\w*")
-    return has(metric, "duration|time|ms|rate|ratio|pct|percent|avg|average|speed|depth|unit price") and not is_total
+    times = "duration|time|ms|secs?|seconds|mins?|minutes|hrs|hours|days|delay|wait|eta|lag"
+    rates = "rate|ratio|pct|percent|avg|average|mean|median|aov|ctr|cvr|speed|depth|unit price"
+    return has(metric, f"{times}|{rates}") and not is_total
 
 
 def adds_up(metric: str) -> bool:
