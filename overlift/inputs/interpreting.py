@@ -82,9 +82,9 @@ class Interpreter:
         relations = relations if self.layout.has_unit_rows else {"summary_rows": set(self.source.roles)}
         by_day = self.source.times_are_dates and not is_known
         is_one = is_unnamed and not by_file and not self.parts[0].dialect
-        numbers = {f"typed_{each.name}": [c.field for c in each.columns if c.role == "value"] for each in self.parts}
+        fields = {f"typed_{each.name}": [c.field for c in each.columns if c.role == "value"] for each in self.parts}
         rows = self.run(
-            "evidence/arms", relations=relations, numbers=numbers, by_file=by_file, by_day=by_day, is_one=is_one
+            "evidence/arms", relations=relations, value_columns=fields, by_file=by_file, by_day=by_day, is_one=is_one
         )
         self.rows = list(map(arms.ArmRow._make, rows))
         for part in self.parts if any(row.faults for row in self.rows) else []:

@@ -44,7 +44,8 @@ select
     {{ part.experiment | literal }} as experiment,
 {% elif 'experiment' not in part.layout.columns %}
     -- A file is one experiment, unless it is a shard. Then its folder is, above any such as country=DE.
-{% set shard = '((part|data|chunk|shard)[-_.]?\\d|[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|0\\d{3,5}_(part_)?\\d+\\.)' %}
+{% set uuid = '[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}' %}
+{% set shard = '((part|data|chunk|shard)[-_.]?\\d|0\\d{3,5}_(part_)?\\d+\\.|' ~ uuid ~ ')' %}
     regexp_replace(
         regexp_replace(file, '(?i)([/\\][^/\\]+=[^/\\]*)*[/\\]{{ shard }}[^/\\]*$', ''),
         '(?i)^.*[/\\]|([-_]0\d{4,})?\.\w+(\.gz)?$', '', 'g'

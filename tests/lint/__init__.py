@@ -22,8 +22,9 @@ metrics = {"orders": Metric(where=ignored, unless=ignored)}
 part.positions = needed = numbers = apart = outcomes = positions
 changes = Changes({("e", "B"): "b"}, [("e", None, "e 1"), ("e", 9, "e 2")])
 relations = {"summary_rows": {"units", "time"}, "typed_0": {"unit"}}
+value_columns = {"typed_0": ["value_0"]}
 arms = left_out = segments = [("e", "b")]
-fields = attributes = exposures = with_amounts = ["x"]
+fields = files = attributes = exposures = with_amounts = ["x"]
 name, label, prefix, file, working_folder = "controls", "arm", "cells_", "export.csv", "/"
 by, at, step, starts, by_file, by_day = None, 0, 2, [1, 9], True, True
 is_one = False

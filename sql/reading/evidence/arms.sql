@@ -17,7 +17,7 @@ select
     {{ 'max(cast(is_control as integer))' if 'is_control' in roles else 'cast(null as integer)' }} as mark,
     {{ 'count(planned_share)' if 'planned_share' in roles else 0 }} as planned,
     {{ 0 if relation == 'summary_rows' else 'count(fault)' }} as faults,
-    0{% for value in numbers.get(relation, []) %} + count(*) - count({{ value }}){% endfor %} as gaps
+    0{% for value in value_columns.get(relation, []) %} + count(*) - count({{ value }}){% endfor %} as gaps
 from {{ relation }}
 group by {{ keys | join(', ') }}
 {{ 'union all' if not loop.last }}

@@ -1,6 +1,6 @@
--- Which experiment does each table's name give to its first row?
--- One row per table that has rows.
+-- Which experiment does each table's name give it? Of several, the first.
+-- One row per table.
 {% for part in parts %}
-(select experiment from raw_{{ part.name }} limit 1)
+select min(experiment) as experiment from raw_{{ part.name }}
 {{ 'union all' if not loop.last }}
 {% endfor %}
