@@ -183,8 +183,8 @@ def _summary_measures(header: Header, columns: dict[str, int], settings: Setting
     ]
     if not measures:
         refusal = header.refusal(
-            "counts units but has no outcome. It needs conversions; or mean with variance, sd or se; "
-            "or total with total_squares. Name them with --column ROLE=NAME"
+            "counts units but has no outcome. Name the column that counts those who converted, with "
+            "--column conversions=NAME. For an amount, name its mean and sd, or its total and total_squares"
         )
         missing = Unplaced(refusal, "conversions", [columns["units"]])
         missing.placed = columns

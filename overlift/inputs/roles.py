@@ -63,7 +63,7 @@ _EXPOSURES = re.compile(
 )
 _NOT_OUTCOMES = re.compile(
     r"|(?i:id|index|unnamed.*|id[\W_].*|.*[\W_](id|key|sk)|.*nummer|.*[^ -~]id|pre[_ ].*|.*[_ ]pre"
-    r"|.*#|(order|ticket|case|invoice)[\W_]?(no|number)|_*index_level_\d+_*)|.*[a-z](I[dD]|Version)"
+    r"|.*#|n[°º] ?\S+|(?!yes).*[_ ](no|nr|number)\.?|_*index_level_\d+_*)|.*[a-z](I[dD]|Version)"
     r"|(?i:gender|zip|zip[_ ]?code|post(al)?[_ ]?code|year|month|weekday|hour|lat(itude)?|lon(gitude)?)"
     r"|(?i:(.*[_ ])?(version|date|timestamp|os|browser|country|region|sex)|(.*[_ ])?(age|tenure)([_ ].*)?)"
 )

@@ -187,3 +187,28 @@ def test_a_status_that_is_no_outcome_still_voids_orders_and_early_ones_do_not_co
     analyst.build(orders.rename(columns={"user_id": "buyer_id"}), knows=["none of these", "to be left out"])
     earned = orders.assign(gmv=orders.gmv * ((orders.status == "paid") & (orders.created_at > "2024-03")))
     assert analyst.arms() == means(earned.groupby(["variant", "user_id"], as_index=False).gmv.sum(), "gmv")
+
+
+def test_the_winners_roll_out_is_no_arm(analyst):
+    rows = "variant,users,clicks\nA,1000,50\nB,1000,55\nWinner (remainder),8000,520\n"
+    assert analyst.build(rows, knows=["after the test"]).lifts() == {("export", "B"): 0.1}
+
+
+@pytest.mark.parametrize("name", ["n_client", "store_no"])
+def test_numbers_that_never_repeat_although_they_lie_close_are_ids(analyst, random, name):
+    rows = users(churned=random.integers(0, 2, USERS), **{name: random.permutation(3 * USERS)[:USERS]})
+    analyst.build(rows.drop(columns="user_id"))
+    assert analyst.rows("metrics", "metric") == [("churned",)]
+
+
+@pytest.mark.parametrize(("name", "knows"), [("first_click_rank", []), ("order_weight", ["averaged"])])
+def test_a_known_word_in_its_name_does_not_make_a_number_add_up(analyst, random, name, knows):
+    rows = pd.concat(users(**{name: random.integers(1, 9, USERS)}) for _ in range(2))
+    analyst.build(rows, knows=[*knows, "lower is better"], tables=["estimates"])
+    expected = rows.groupby("variant")[name].mean()
+    assert dict(analyst.rows("estimates", "arm, estimate")) == pytest.approx(expected.to_dict())
+
+
+def test_a_funnel_with_counts_of_events_beside_its_users(analyst):
+    rows = "arm,Event name,Total users,Event count\nA,view,1000,2400\nA,buy,40,45\nB,view,1000,2500\nB,buy,50,51\n"
+    assert analyst.build(rows, knows=["steps of a funnel"]).lifts() == {("export", "B"): 0.25}

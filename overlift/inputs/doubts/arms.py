@@ -112,14 +112,16 @@ def leave_out_totals(lineups: Lineups, run: queries.Run, settings: Settings, cha
 
 
 def strays(lineups: Lineups, settings: Settings, changes: Changes) -> Iterator[Question]:
-    """Leaves out placeholders and slivers that are too small to use, and asks about larger slivers."""
-    doubtful = {}
+    """Leaves out placeholders and slivers that are too small to use, and asks about larger slivers and roll-outs."""
+    doubtful, rollouts = {}, set()
     for experiment, arms in lineups.items():
         if len(arms) < 3:
             continue
         *_, second, _ = sizes = sorted(arm.units for arm in arms.values())
         for name, arm in sorted(arms.items()):
             is_placeholder = names.is_placeholder(name)
+            if names.is_rollout(name) and _may_go(name, arms, settings):
+                rollouts.add(name)
             is_odd = is_placeholder or 0 < arm.units * SLIVER < second
             if not is_odd or arm.is_planned or not _may_go(name, arms, settings):
                 continue
@@ -131,6 +133,10 @@ def strays(lineups: Lineups, settings: Settings, changes: Changes) -> Iterator[Q
     for name, text in doubtful.items():
         options = [Option("its units are strays", ignore_arms=[name]), Option("it is an arm", keep_arms=[name])]
         yield Question(f"{text} Is it real?", options)
+    for name in sorted(rollouts - doubtful.keys()):
+        later = Option("it was sent after the test", ignore_arms=[name])
+        text = f"{name} is named like the winner's roll-out. Was it randomised with the other arms?"
+        yield Question(text, [later, Option("it is an arm", keep_arms=[name])])
 
 
 def _may_go(name: str, arms: dict[str, Arm], settings: Settings) -> bool:

@@ -64,6 +64,8 @@ def drop_false_metrics(evidence: Evidence) -> None:
         is_unique = len(column.counts) == len(numbers) >= 30
         steps = Counter(map(int.__sub__, numbers[1:], numbers))
         is_id = is_unique and (steps[1] > 0.9 * len(numbers) or numbers[0] >= 10**7)
+        # Amounts that filled their range so closely would repeat about ten times or more.
+        is_id = is_id or (is_unique and len(numbers) ** 2 > 20 * _span(numbers))
         is_id = is_id or (_are_serials(column) and not names.is_known(column.name))
         are_letters = column.all_match(_LETTER) and not {each.lower() for each in column.counts} <= {*"tfyn"}
         is_time_of_day = column.all_match(_CLOCK) and not names.is_duration(column.name)
@@ -112,6 +114,11 @@ def totals_taken_for_units(evidence: Evidence) -> Iterator[Question]:
         Option("each row is one unit", columns={"unit": ""}),
     ]
     yield Question("The rows look like totals, but no column counts its units by a name that overlift knows.", options)
+
+
+def _span(numbers: list[int]) -> int:
+    """Of sorted numbers: twice the range of their middle half."""
+    return 2 * (numbers[3 * len(numbers) // 4] - numbers[len(numbers) // 4])
 
 
 def _are_serials(column: Cells) -> bool:

@@ -86,7 +86,7 @@ def ignored_experiments(evidence: Evidence) -> Iterator[Question]:
 
 def ignored_groups(evidence: Evidence) -> Iterator[Question]:
     """If all the rows with one value are in one arm, then whatever has that value is what was randomised."""
-    has_ids = "unit" in evidence.part.layout.columns
+    unit = evidence.role("unit")
     if not evidence.is_open("cluster") or evidence.has_one_arm:
         return
     fewest = 12 if evidence.rows == len(evidence.arms) else 6
@@ -103,13 +103,13 @@ def ignored_groups(evidence: Evidence) -> Iterator[Question]:
     ]
     if found:
         options = (
-            [] if has_ids else [Option(f"each {each.name} is one unit", columns={"unit": each.name}) for each in found]
+            [] if unit else [Option(f"each {each.name} is one unit", columns={"unit": each.name}) for each in found]
         )
         options += [
             Option(f"the units of each {each.name} were randomised together", columns={"cluster": each.name})
             for each in found
         ]
-        options.append(Option(f"each {'id' if has_ids else 'row'} was randomised alone", columns={"cluster": ""}))
+        options.append(Option(f"each {unit.name if unit else 'row'} was randomised alone", columns={"cluster": ""}))
         yield Question(f"Rows that share a value of {found[0].name} are in one arm. What was randomised?", options)
 
 

@@ -84,6 +84,12 @@ def is_placeholder(arm: str) -> bool:
 
 
 @cache
+def is_rollout(arm: str) -> bool:
+    """What mailing tools call the rest of the list, which gets the winner once the test is over."""
+    return has(arm, r"winner|winning|remainder|remaining|roll ?out|final send|rest of \w+")
+
+
+@cache
 def is_whole(name: str) -> bool:
     """Whether an arm or a segment is named as the total of the others."""
     pattern = r"(grand )?totals?|overall|everyone|combined|(.* )?top ?line|all( (users|visitors|traffic|\w+s))?"
@@ -114,7 +120,7 @@ _DOUBTFUL = (
     r"|mutes?|muted|skip\w*|thumbs down|down ?votes?|detractors?|stock ?outs?|out of stock|(zero|no) results?|empty"
     r"|re(admi|open|work|laps)\w+|quits?|left|leav\w+|exit(s|ed)?|drop(s|ped)?|paus\w+|stop(s|ped)?|absen\w+|waste\w*"
     r"|abus\w+|risk|fees?|penalt\w+|expenses?|discounts?|effort|friction|lag|freezes?|hangs?|queue\w*|tickets?"
-    r"|contact rate|hid(e|es|den)"
+    r"|contact rate|hid(e|es|den)|rank|position"
     r"|eta|(handle|handling|delivery|resolution|startup|start|boot|lead|cycle|checkout|completion|processing)"
     r" (time|minutes|days|hours|seconds)"
 )
@@ -156,7 +162,7 @@ def is_measurement(metric: str) -> bool:
     """Whether it is a wait, a score or a rating: no value is not 0, and two values don't add up."""
     kinds = (
         rf"latency|ttfb|lcp|fcp|inp|cls|(load|loading|response|render) time|load(?= ms)|{_WAIT} .+"
-        r"|nps|csat|rating|score|satisfaction"
+        r"|nps|csat|rating|score|satisfaction|rank|position"
         r"|ladezeit|laadtijd|laten(z|cia|ce|za)|t(ie|e)mpo de carga|temps de chargement|bewertung"
     )
     is_counted = has(metric, "total|sum|count|num|n|is|has|did|gave|left")
@@ -184,7 +190,10 @@ def adds_up(metric: str) -> bool:
 
 def may_be_summed(metric: str, holds_counts: bool) -> bool:
     """Whether a unit's rows plainly add up. A balance or a level does not, and nor may a name that is unknown."""
-    return (holds_counts or is_known(metric) or has(metric, _DOUBTFUL)) and not may_be_per_event(metric)
+    head = re.sub(r"( (\d+|[a-z]))*$", "", words(metric)).rpartition(" ")[2]  # As `size` is in order_size_7d.
+    is_plain = is_known(head) or has(head, _DOUBTFUL) or is_money(metric)
+    is_plain = is_plain or (is_count(metric) and (is_known(metric) or has(metric, _DOUBTFUL)))
+    return (holds_counts or is_plain) and not may_be_per_event(metric)
 
 
 def is_count(metric: str) -> bool:

@@ -71,7 +71,7 @@ def rows_told_apart(run: queries.Run, parts: list[Part], settings: Settings) -> 
             f"{shown} marks the topline.", [Option("it is a dimension", columns=timed | giving("segment", rest))]
         )
         return
-    meanings = {"segment": "a group of units that is in no other", "experiment": "an experiment"}
+    meanings = {"segment": "a separate group of units within one experiment", "experiment": "an experiment"}
     if len(rest) == 1 and pooled.are_keys(rest[0]):
         meanings = dict(reversed(meanings.items()))
     if "metric" not in roles and len(part.layout.measures) == 1:
