@@ -66,7 +66,7 @@ def test_the_checks_of_untriggered_units_and_empty_values_hold_their_level(built
             "paid": np.where(random.random(len(arm)) < 0.2, np.nan, bought),
         }
     )
-    metrics = {"bought": {"trigger": "saw"}, "paid": {}}
+    metrics = {"bought": {"trigger": "saw"}, "paid": {"empty": "zero"}}
     results = built(rows, select="trust_checks", metrics=metrics, min_experiments=2 * experiments)
     small = "select avg((p_value < 0.05)::int), count(p_value) from trust_checks where check_name = ?"
     for check in ("untriggered_units", "empty_values"):

@@ -41,10 +41,13 @@ def test_an_untrusted_test_is_never_an_improvement(say, tmp_path):
     assert "Don't rely on this experiment" in say("promise", rows)
 
 
-@pytest.mark.parametrize(("metric", "way", "verdict"), [("signup", "higher", "a"), ("churn", "lower", "not a")])
+@pytest.mark.parametrize(
+    ("metric", "way", "verdict"),
+    [("signup", "higher", "a significant improvement"), ("churn", "lower", "significantly worse")],
+)
 def test_a_verdict_says_which_way_is_good(say, tmp_path, metric, way, verdict):
     rows = arms([10_000] * 2, [500, 650], metric=metric)
-    assert f"and {way} is better. That is {verdict} significant improvement" in say("report", rows)
+    assert f"and {way} is better. That is {verdict}" in say("report", rows)
     findings = json.loads((tmp_path / "out" / "findings.json").read_text("utf-8"))
     assert findings["verdicts"][-1]["better"] == way
     assert f"({way} is better)" in say("promise", rows)
@@ -113,3 +116,12 @@ def test_a_long_history_counts_each_check_and_its_macro_knows_its_kinds(say, tmp
         assert results.execute(promise, ["pricing"]).fetchall() == results.execute(promise, [None]).fetchall()
         with pytest.raises(duckdb.Error, match=r"no kind of test named typo\. It has: Pricing, layout\."):
             results.execute(promise, ["typo"]).fetchall()
+
+
+def test_a_win_by_a_fall_names_its_metric(say):
+    assert "wins on churn, by" in say("report", arms([10_000] * 2, [650, 500], metric="churn"))
+
+
+def test_an_interval_that_leaves_out_zero_beside_no_win_says_why(say):
+    """Against the control, z is 2.07: past 1.96, and short of Dunnett's 2.35 for three treatments."""
+    assert "once the number of arms and metrics" in say("report", arms([10_000] * 4, [500, 566, 500, 500]))

@@ -44,7 +44,7 @@ CASES = {
 
 @pytest.fixture(scope="module")
 def check(checked):
-    return checked("mix", CASES)
+    return checked("mix", CASES, columns={"time": "time"})
 
 
 @pytest.mark.parametrize(

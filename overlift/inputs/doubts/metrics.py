@@ -69,10 +69,11 @@ def described(found: Collection[str], settings: Settings, part: Part, hints: Hin
     is_foreign = arm is not None and not (part.layout.publisher or names.is_english_arm(part.header.names[arm]))
 
     def direction(name: str, is_lead: bool) -> str | None:
-        """Every verdict rests on the lead, so unless the user chose it, its name must show that more is good."""
+        """Every verdict rests on the lead, so unless it is given as a metric, its name must show that more is good."""
         own = _own_name(name, part)
         is_chosen = settings.only_metrics or settings.metrics or own in settings.columns.values()
-        needs_proof = is_foreign or (is_lead and not is_chosen and not part.layout.is_aggregate)
+        is_listed = "metric" in part.layout.columns and not part.layout.has_unit_rows
+        needs_proof = is_foreign or (is_lead and not is_chosen and not is_listed)
         return hints.directions.get(name) or names.direction(own, needs_proof)
 
     return {

@@ -131,7 +131,7 @@ _AMOUNTS = (
     rf"|earnings|costs?|refunds?|errors?|tickets?|usd|eur|gbp|ltv|arpu|mrr|conver\w*|{languages.AMOUNTS}"
 )
 _ACTS = (
-    r"sign(ed)? ?ups?|subscri\w+|regist\w+|open(s|ed)?|click\w*|purchas\w*|bought|buyers|install\w*|activat\w+"
+    r"sign(ed)? ?ups?|subscri\w+|regist\w+|open(s|ed)?|click\w*|purchas\w*|bought|buy(s|ers)?|install\w*|activat\w+"
     r"|add(ed|s)? to carts?|checkouts?|upgrade[sd]?|renew\w*|leads|booked|complet\w+"
 )
 _WELCOME = (
