@@ -124,4 +124,5 @@ def test_a_win_by_a_fall_names_its_metric(say):
 
 def test_an_interval_that_leaves_out_zero_beside_no_win_says_why(say):
     """Against the control, z is 2.07: past 1.96, and short of Dunnett's 2.35 for three treatments."""
-    assert "once the number of arms and metrics" in say("report", arms([10_000] * 4, [500, 566, 500, 500]))
+    rows = arms([10_000] * 4, [500, 566, 500, 500], names=["control", "b", "c", "d"])
+    assert "once the number of arms and metrics" in say("report", rows)
