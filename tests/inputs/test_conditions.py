@@ -220,3 +220,10 @@ def test_an_accountants_dash_is_0(analyst, random):
     rows = users(revenue=amounts(random) * (random.random(USERS) < 0.2))
     spelled = rows.revenue.map(lambda amount: f"R$ {amount:.2f}" if amount else "R$ -")
     assert analyst.build(rows.assign(revenue=spelled)).arms() == means(rows, "revenue")
+
+
+def test_a_status_that_says_who_cancelled_may_be_the_outcome(analyst, random):
+    is_cancelled = random.random(USERS) < 0.2
+    rows = users(status=np.where(is_cancelled, "rider_cancelled", "completed"), revenue=amounts(random) * ~is_cancelled)
+    analyst.build(rows, knows=["status is rider_cancelled"])
+    assert analyst.arms() == means(users(cancelled=is_cancelled), "cancelled")

@@ -53,3 +53,9 @@ def test_scores_before_and_after_are_no_arms(analyst):
 def test_a_table_that_no_option_can_read_is_refused_with_its_remedy(analyst, name, rows, advice):
     result = analyst.run("build", analyst.save(rows, name), "--out", analyst.folder / "out")
     assert (advice in result.stderr, "--column" in result.stderr) == (True, False)
+
+
+def test_headlines_are_offered_as_the_arms(analyst):
+    rows = [f"{test},Story {test} take {at},{at == 0},1000,{50 + 5 * at}\n" for test in range(9) for at in range(3)]
+    analyst.build("test_id,headline,is_original,impressions,clicks\n" + "".join(rows), knows=["arm=headline"])
+    assert sorted(analyst.lifts().values()) == [0.1] * 9 + [0.2] * 9

@@ -184,7 +184,7 @@ def _counting(meaning: str, name: str, **condition: dict[str, list[str]]) -> lis
 
 
 def _is_done(value: str) -> bool:
-    return bool(re.fullmatch(rf"{_DONE}|{_UNDONE}", names.words(value)))
+    return bool(re.fullmatch(rf"{_DONE}|((?!not )\w+ )?({_UNDONE})", names.words(value)))
 
 
 def _money(evidence: Evidence, metrics: dict[str, Metric], column: Cells, values: list[str]) -> list[str]:

@@ -210,7 +210,11 @@ def is_void(value: str) -> bool:
     """Whether a status says that an amount was never earned, or was paid back."""
     void = r"cancell?(ed|ation)|refund(ed)?|failed|declined|void(ed)?|return(ed)?|rejected|revers(ed|al)|charge ?back"
     void += r"|unpaid|dispute|credit (note|memo)|storn(o|iert)|retoure|gutschrift|erstattung|annul[ée]e?|cancelad[oa]"
-    return bool(re.fullmatch(rf"(fully |order )?({void}|reembols\w+|rembours\w+|キャンセル|返金)", words(value)))
+    return bool(
+        re.fullmatch(
+            rf"((?!(not|partially|partly) )\w+ )?({void}|reembols\w+|rembours\w+|キャンセル|返金)", words(value)
+        )
+    )
 
 
 def is_outcome_word(value: str) -> bool:
@@ -280,7 +284,7 @@ def families(segments: Collection[str]) -> list[list[str]]:
 def is_trait(column: str) -> bool:
     """Whether a column of numbers describes a person, and so is no outcome."""
     traits = "educ|education|married|marital status|nodegree|race|ethnicity|black|hispanic|male|female|birth ?year"
-    traits += "|(monthly|annual|yearly|household) income|credit score"
+    traits += "|(monthly|annual|yearly|household) income|credit score|(no|number) of employees|company size"
     return bool(re.fullmatch(rf"(is )?({traits}|{languages.TRAITS})|age of .*", words(column)))
 
 

@@ -12,6 +12,7 @@ from overlift.inputs.table import Table
 from overlift.questions import Option, Question
 
 MOST_OPTIONS = 12
+_WORDINGS = "headline|subject line"
 
 
 def unplaced_role(missing: Unplaced, sample: Sample, table: Table, files: list[File]) -> Iterator[Question]:
@@ -91,14 +92,15 @@ def _numbers_rows(column: Cells) -> bool:
 def _could_be_arms(column: Cells) -> bool:
     is_code = bool(column.wholes) and max(column.wholes) <= 20
     is_text = not column.are_numbers and not column.are_dates
-    return (is_code or is_text) and 1 < len(column.counts) <= max(20, len(column.values) // 20)
+    is_wording = is_text and names.has(column.name, _WORDINGS)  # Each experiment has its own.
+    return is_wording or ((is_code or is_text) and 1 < len(column.counts) <= max(20, len(column.values) // 20))
 
 
 def _unlike_arms(name: str, values: list[str]) -> tuple[bool | int, ...]:
     """Sorts last the columns that are named as traits, times or ids, and those with many values."""
     is_other = names.describes_units(name) or names.has(name, "id|size|week|day|month|year|market|store|location")
     is_treatment = names.has(name, r"promo\w*|offer|campaign|design|layout|creative|treat\w*|varia\w*|cell|arm")
-    is_treatment = (is_treatment and not names.has(name, r"\w+ed")) or names.has(name, "hold ?out|control")
+    is_treatment = (is_treatment and not names.has(name, r"\w+ed")) or names.has(name, f"hold ?out|control|{_WORDINGS}")
     is_treatment = is_treatment or (names.has(name, r"gr(ou|u|o)p+[aeo]?|cohort|ab") and not is_other)
     is_other = is_other or names.is_outcome_word(name)
     return is_other and not is_treatment, not is_treatment, not names.usual_controls(values), len(values) > 6

@@ -51,7 +51,7 @@ def outcomes_in_rows(sample: Sample, roles: dict[str, int]) -> Iterator[Question
         options += _readings(column, count)
     if options:
         options.append(Option("another column counts the units that converted", columns={"conversions": "NAME"}))
-        yield Question(f"Each arm has several rows that count {count.name}, and no outcome. What are they?", options)
+        yield Question(f"Each arm has several rows, and no outcome beside {count.name}. What are they?", options)
 
 
 def kept_apart(evidence: Evidence) -> list[int]:
