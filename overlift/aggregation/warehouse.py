@@ -136,15 +136,20 @@ def _kind(type_name: str, dialect: str) -> str:
 def _link(source: exp.Query, texts: dict[str, str], last: str, kept: set[str]) -> tuple[list[Step], exp.Query]:
     """Parses the selects in `texts` and `last`, each of which may read `source` and those before it."""
 
-    def parse(text: str) -> exp.Query:
+    def parse(text: str, number: int) -> exp.Query:
         tree = sqlglot.parse_one(text, dialect="duckdb")
         select = tree.expression if isinstance(tree, exp.Create) else tree
+        renamed = {name: PREFIX + name for name in ("source", *texts)}
+        # For Spark, all CTEs are moved into one list, so each needs a name of its own.
+        for cte in select.find_all(exp.CTE):
+            renamed[cte.alias] = f"{PREFIX}{number}_{cte.alias}"
+            cte.args["alias"].set("this", exp.to_identifier(renamed[cte.alias]))
         for table in select.find_all(exp.Table):
-            if table.name == "source" or table.name in texts:
+            if table.name in renamed:
                 table.set("alias", table.args.get("alias") or exp.TableAlias(this=exp.to_identifier(table.name)))
-                table.set("this", exp.to_identifier(PREFIX + table.name))
+                table.set("this", exp.to_identifier(renamed[table.name]))
         assert isinstance(select, exp.Query)
         return select
 
-    steps = [Step(PREFIX + name, parse(text), name in kept) for name, text in texts.items()]
-    return [Step(PREFIX + "source", source), *steps], parse(last)
+    steps = [Step(PREFIX + name, parse(texts[name], at), name in kept) for at, name in enumerate(texts)]
+    return [Step(PREFIX + "source", source), *steps], parse(last, len(texts))

@@ -6,6 +6,7 @@ import sys
 
 import pandas as pd
 import pytest
+import sqlglot
 
 from overlift import Refusal
 
@@ -87,7 +88,7 @@ def test_no_error_shows_the_password(postgres, closed_port):
 def test_postgres_runs_a_query_but_only_reads(postgres, tmp_path):
     postgres.put(ROWS)
     query = tmp_path / "mine.sql"
-    query.write_text("with e as (select * from events) select arm, sales * 2 as doubled from e; -- Twice.")
+    query.write_text("with e as (select * from events) select arm, sales * 2 as doubled_sales from e; -- Twice.")
     assert pd.read_csv(postgres.aggregate(query))["mean"].tolist() == [8, 2.468]
     with postgres.connect() as connection:
         connection.execute("create sequence if not exists counter")
@@ -125,7 +126,8 @@ def test_a_master_reads_a_csv_file_quietly(spark_master, tmp_path, monkeypatch):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == (
         "shop-aggregate.csv\n",
-        "Each row is an event of its unit: arm = arm; unit = user; values = sales. The control is a.\n",
+        "Each row is an event of its unit: arm = arm; unit = user; values = sales. The control is a. "
+        "A unit's rows are added up for sales.\n",
     )
     assert pd.read_csv(tmp_path / "shop-aggregate.csv")["mean"].tolist() == [4, 1.234]
 
@@ -137,3 +139,9 @@ def test_it_says_how_it_read_the_rows_and_clears_what_a_killed_run_left(tmp_path
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert "Each row is a unit: arm = variant; values = spend. Ignored: member_key." in run.stderr
     assert sorted(file.name for file in tmp_path.iterdir()) == ["rows.csv", "small.csv"]
+
+
+def test_a_query_that_is_printed_for_spark_names_each_cte_once(files):
+    printed = files.run(files.put(ROWS), "--print-sql", "--dialect", "spark", "--table", "visits").stdout
+    names = [cte.alias for cte in sqlglot.parse_one(printed, dialect="spark").find_all(sqlglot.exp.CTE)]
+    assert len(set(names)) == len(names) > 1
