@@ -97,13 +97,15 @@ def _could_be_arms(column: Cells) -> bool:
 
 
 def _unlike_arms(name: str, values: list[str]) -> tuple[bool | int, ...]:
-    """Sorts last the columns that are named as traits, times or ids, and those with many values."""
+    """Sorts last the columns that are named as traits, times or ids, and those with numbers or many values."""
     is_other = names.describes_units(name) or names.has(name, "id|size|week|day|month|year|market|store|location")
     is_treatment = names.has(name, r"promo\w*|offer|campaign|design|layout|creative|treat\w*|varia\w*|cell|arm")
     is_treatment = (is_treatment and not names.has(name, r"\w+ed")) or names.has(name, f"hold ?out|control|{_WORDINGS}")
     is_treatment = is_treatment or (names.has(name, r"gr(ou|u|o)p+[aeo]?|cohort|ab") and not is_other)
     is_other = is_other or names.is_outcome_word(name)
-    return is_other and not is_treatment, not is_treatment, not names.usual_controls(values), len(values) > 6
+    is_treatment = is_treatment or names.words(name) == "segment"
+    are_codes = all(map(str.isdigit, values))
+    return is_other and not is_treatment, not is_treatment, are_codes, not names.usual_controls(values), len(values) > 6
 
 
 def _places(table: Table, files: list[File]) -> dict[str, list[str]]:
