@@ -43,6 +43,10 @@ class Metric(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def is_ratio(self) -> bool:
         return self.per_event or self.denominator is not None
 
+    def adds_rows(self, name: str) -> bool:
+        """Whether a unit's value is the sum of its rows."""
+        return not self.is_ratio and self.combined_by(name) == "sum"
+
     def combined_by(self, name: str) -> str:
         """How a unit's rows make its value. A flag that a join repeated on each of them must not be summed."""
         is_flag = not self.is_ratio and _FLAG.fullmatch(self.column or name)

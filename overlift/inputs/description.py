@@ -93,11 +93,7 @@ def assumptions(parts: list[Part], source: Source) -> list[str]:
         found.append(f"A unit with no value is left out of {some(skipped)}.")
     if averaged := [name for name, metric in source.unit_metrics.items() if metric.per_event]:
         found.append(f"The mean is over events, not units, for {some(averaged)}.")
-    summed = [
-        name
-        for name, metric in source.unit_metrics.items()
-        if not metric.is_ratio and metric.combined_by(name) == "sum"
-    ]
+    summed = [name for name, metric in source.unit_metrics.items() if metric.adds_rows(name)]
     if source.has_events and summed:
         found.append(f"A unit's rows are added up for {some(summed)}.")
     found += _conditions("The reading leaves out", source.settings.ignore_rows)

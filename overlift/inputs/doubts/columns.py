@@ -134,7 +134,7 @@ def _restates(evidence: Evidence, column: Cells) -> bool:
 
 
 def _within(units: Cells, columns: list[Cells]) -> list[Cells]:
-    return [each for each in columns if each is not units and all(map(int.__le__, each.wholes, units.wholes))]
+    return [each for each in columns if each is not units and each.lie_within(units)]
 
 
 def _is_grid(evidence: Evidence, labels: list[Cells]) -> bool:

@@ -111,7 +111,7 @@ def keep_counted_outcomes(evidence: Evidence) -> None:
             continue
         units = evidence.sample[at].wholes
         is_full = all(cell or not count for cell, count in zip(column.values, units, strict=False))
-        fits = units and column.wholes and is_full and all(map(int.__le__, column.wholes, units))
+        fits = units and is_full and column.lie_within(evidence.sample[at])
         if fits and ("conversions" not in settings.columns or names.direction(column.name) == "lower"):
             layout.measures.append(Measure(column.name, {"units": at, "conversions": column.position}, is_guess=True))
 

@@ -40,11 +40,7 @@ def unplaced_role(missing: Unplaced, sample: Sample, table: Table, files: list[F
         case "conversions":
             units = sample[missing.choices[0]]
             within = [
-                each.name
-                for each in counts
-                if each is not units
-                and not _numbers_rows(each)
-                and all(map(int.__le__, each.wholes, units.wholes or each.wholes))
+                each.name for each in counts if each is not units and not _numbers_rows(each) and each.lie_within(units)
             ]
             options = _outcomes(sorted(within, key=names.lead_order))
             people = [each.name for each in columns if names.identifies_people(each.name) and len(each.counts) > 50]
@@ -98,12 +94,15 @@ def _could_be_arms(column: Cells) -> bool:
 
 def _unlike_arms(name: str, values: list[str]) -> tuple[bool | int, ...]:
     """Sorts last the columns that are named as traits, times or ids, and those with numbers or many values."""
-    is_other = names.describes_units(name) or names.has(name, "id|size|week|day|month|year|market|store|location")
-    is_treatment = names.has(name, r"promo\w*|offer|campaign|design|layout|creative|treat\w*|varia\w*|cell|arm")
-    is_treatment = (is_treatment and not names.has(name, r"\w+ed")) or names.has(name, f"hold ?out|control|{_WORDINGS}")
-    is_treatment = is_treatment or (names.has(name, r"gr(ou|u|o)p+[aeo]?|cohort|ab") and not is_other)
-    is_other = is_other or names.is_outcome_word(name)
-    is_treatment = is_treatment or names.words(name) == "segment"
+    is_trait = names.describes_units(name) or names.has(name, "id|size|week|day|month|year|market|store|location")
+    treatments = r"promo\w*|offer|campaign|design|layout|creative|treat\w*|varia\w*|cell|arm"
+    is_treatment = (
+        (names.has(name, treatments) and not names.has(name, r"\w+ed"))
+        or (names.has(name, r"gr(ou|u|o)p+[aeo]?|cohort|ab") and not is_trait)
+        or names.has(name, f"hold ?out|control|{_WORDINGS}")
+        or names.words(name) == "segment"
+    )
+    is_other = is_trait or names.is_outcome_word(name)
     are_codes = all(map(str.isdigit, values))
     return is_other and not is_treatment, not is_treatment, are_codes, not names.usual_controls(values), len(values) > 6
 

@@ -64,6 +64,10 @@ class Cells:
         """Whether they could name things. Fractions can't."""
         return bool(self.counts and (not self.are_numbers or self.wholes))
 
+    def lie_within(self, units: "Cells") -> bool:
+        """Whether they are whole numbers, and none is more than its row's `units`."""
+        return bool(self.wholes) and all(map(int.__le__, self.wholes, units.wholes))
+
     def all_match(self, pattern: re.Pattern[str]) -> bool:
         return bool(self.counts) and all(map(pattern.fullmatch, self.counts))
 

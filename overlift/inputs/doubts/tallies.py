@@ -43,8 +43,7 @@ def outcomes_in_rows(sample: Sample, roles: dict[str, int]) -> Iterator[Question
     others = [each for at, each in sample.items() if at not in keys and not each.are_dates]
     others = [each for each in others if each.are_numbers or len(each.counts) <= MOST_STEPS]
     found = [each for each in others if count.wholes and _tallies(each, sample, roles, count)]
-    within = [each for each in others if each.wholes and all(map(int.__le__, each.wholes, count.wholes))]
-    if any(each not in found and not _recurs(each) for each in within):
+    if any(each.lie_within(count) and each not in found and not _recurs(each) for each in others):
         return  # That may be the outcome.
     found = [each for each in found if not names.describes_units(each.name) or names.has(each.name, "status|plan")]
     for column in sorted(found, key=lambda each: (not each.are_flags, each.are_numbers))[:2]:

@@ -124,7 +124,7 @@ def sampled(evidence: Evidence, metrics: dict[str, Metric]) -> dict[str, Cells]:
 
 
 def is_summed(name: str, metric: Metric) -> bool:
-    return not metric.combine and not metric.is_ratio and metric.combined_by(name) == "sum"
+    return not metric.combine and metric.adds_rows(name)
 
 
 def _adds_up(column: str, hints: Hints) -> bool:
