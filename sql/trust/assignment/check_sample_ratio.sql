@@ -1,5 +1,5 @@
 -- Do the arms' sizes fit the planned split or, with no plan, the simplest one nearby?
--- One row per experiment that it applies to. A ramp is judged by its main phase.
+-- One row per experiment that it applies to.
 --
 -- @kind scratch
 --
@@ -22,9 +22,8 @@ tested as (
         p_value >= assignment_level() as fits,
         case
             when basis is null then 'warn'
-            -- A treatment can change how many units are active.
-            when p_value < assignment_level() then '{{ "warn" if settings.time_kind == "activity" else "fail" }}'
-            when stray_words is not null then 'warn'
+            when is_failed then 'fail'
+            when not fits or stray_words is not null then 'warn'
             else 'pass'
         end as verdict,
         format(
@@ -37,10 +36,8 @@ tested as (
                 else format(' against {}, the simplest split nearby', split_words(meant))
             end
         ) as evidence
-    from {{ ref('split_fits') }}
-    left join (from {{ ref('split_changes') }} where is_ramp) using (experiment)
+    from {{ ref('sample_ratios') }}
     left join strays using (experiment)
-    where phase = coalesce(main_phase, 0)
 )
 
 select
