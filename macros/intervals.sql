@@ -21,17 +21,25 @@ create macro margin(family, units, estimate, variance, quantile) as case
     else abs(quantile) * sqrt(variance / units)
 end;
 
--- One end (side -1 or 1) of the interval for top / bottom, from their margins, for a clearly positive bottom.
--- With symmetric margins it is Fieller's interval; with Wilson's, that of Donner and Zou (2012).
-create macro ratio_limit(top, top_margin, bottom, bottom_margin, correlation, side) as (
-    top * bottom - correlation * top_margin * bottom_margin + side * sqrt(
-        abs(
-            pow(top_margin * bottom, 2) + pow(bottom_margin * top, 2)
-            - 2 * correlation * top * bottom * top_margin * bottom_margin
-            - (1 - correlation * correlation) * pow(top_margin * bottom_margin, 2)
-        )
-    )
-) / nullif(bottom * bottom - bottom_margin * bottom_margin, 0);
+-- One end (side -1 or 1) of the interval for top / bottom, from their margins, for a positive bottom. With symmetric
+-- margins it is Fieller's interval; with Wilson's, that of Donner and Zou (2012). It is found as a step away from the
+-- ratio, so it is never on the wrong side of it, and it is NULL where that side has no bound.
+create macro ratio_limit(top, top_margin, bottom, bottom_margin, correlation, side) as list_transform(
+    [
+        {
+            'ratio': top / bottom,
+            'noise': pow(top_margin - correlation * bottom_margin * top / bottom, 2)
+            + (1 - correlation * correlation) * pow(bottom_margin * top / bottom, 2),
+            'lean': side * bottom_margin * (bottom_margin * top / bottom - correlation * top_margin),
+            'room': bottom * bottom - bottom_margin * bottom_margin
+        }
+    ],
+    lambda it: case
+        when it.noise <= 0 then it.ratio
+        when it.room > 0 or (it.lean < 0 and pow(it.lean, 2) + it.room * it.noise >= 0)
+            then it.ratio + side * it.noise / (sqrt(pow(it.lean, 2) + it.room * it.noise) - it.lean)
+    end
+)[1];
 
 -- The fewest experiments from which a summary is given.
 create macro fewest_experiments() as 10;

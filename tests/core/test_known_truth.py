@@ -6,6 +6,8 @@ import pytest
 from histories import conversions, means, row, rows
 from scipy import stats
 
+from overlift.reporting.claims import curse_grade
+
 HALF = "from curse where selection_share = 0.5 and slice = 'all'"
 
 
@@ -94,3 +96,15 @@ def test_five_experiments_get_a_readout_and_reasons(built):
     for table in ("curse", "estimators", "peeking_null", "peeking_pairs", "identical_arms"):
         assert rows(results, f"from {table}") == []
         assert "at least 20 experiments" in row(results, f"from models where name = '{table}'")["skipped_reason"]
+
+
+def test_the_share_lost_by_a_few_significant_winners_is_covered_and_never_said_to_hold(built):
+    # Nothing differs, so all of the lift is lost. Sizes vary widely, which makes the medians' intervals lopsided.
+    units = np.round(10 ** np.random.default_rng(2).uniform(3, 5.3, (120 * 100, 1))).astype(int)
+    history = conversions([0.05, 0.05], 120 * 100, units, control=True)
+    results = built(history.assign(metric=[f"m{n}" for n in history.index // 200]), select="curse")
+    curses = rows(results, "from curse where slice = 'significant' and share_lost is not null")
+    assert len(curses) > 300
+    assert all(each["share_lost_low"] <= each["share_lost"] <= each["share_lost_high"] for each in curses)
+    assert np.mean([each["share_lost_low"] <= 1 <= each["share_lost_high"] for each in curses]) > 0.91
+    assert not {"holds", "mostly_holds"} & set(map(curse_grade, curses))

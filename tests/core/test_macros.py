@@ -159,3 +159,14 @@ def test_likelihood_z_is_near_the_exact_mid_p_in_the_tail(sql, drawn):
     exact = stats.hypergeom(6000, 60, 600)
     z = value(sql, "likelihood_z(600, $1, 5400, $2)", drawn / 600, (60 - drawn) / 5400)
     assert stats.norm.sf(z) == pytest.approx(exact.sf(drawn) + exact.pmf(drawn) / 2, rel=0.15)
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_ratio_limit_is_the_nearest_root_of_fiellers_quadratic_on_its_side_or_null(sql, side):
+    random = np.random.default_rng(1)
+    for top, top_margin, bottom_margin, correlation in random.uniform([-2, 0, 0, -1], [2, 2, 2, 1], (100, 4)):
+        shared = correlation * top_margin * bottom_margin
+        roots = np.roots([1 - bottom_margin**2, -2 * (top - shared), top**2 - top_margin**2])
+        beyond = sorted((x for x in roots[np.isreal(roots)].real if side * (x - top) > 0), key=lambda x: side * x)
+        found = value(sql, "ratio_limit(?, ?, 1, ?, ?, ?)", top, top_margin, bottom_margin, correlation, side)
+        assert found == (pytest.approx(beyond[0]) if beyond else None)
