@@ -8,6 +8,8 @@ from typing import Any
 
 import jinja2
 
+from overlift.text.wording import confidence
+
 _PACKAGE = Path(str(resources.files("overlift")))
 # A checkout with no symlinks, as on Windows, has these folders only beside the package.
 SQL, MACROS = ((_PACKAGE if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent) / name for name in ("sql", "macros"))
@@ -44,7 +46,7 @@ def environment(**variables: Any) -> jinja2.Environment:
         bytecode_cache=jinja2.FileSystemBytecodeCache(),
     )
     jinja.filters.update(identifier=identifier, literal=literal)
-    jinja.globals.update(variables, normal_quantile=NormalDist().inv_cdf)
+    jinja.globals.update(variables, normal_quantile=NormalDist().inv_cdf, confidence=confidence)
     return jinja
 
 

@@ -34,6 +34,11 @@ def share(value: float | None) -> str:
     return ">99%" if value is not None and 0.99 < value < 1 - 1e-9 else percent(value, 0)
 
 
+def confidence(alpha: float | None) -> str:
+    """The level of the interval that goes with a test: 0.025 as 97.5%."""
+    return MISSING if alpha is None else f"{100 * (1 - alpha):g}%"
+
+
 def lift(value: float | None, digits: int | None = None) -> str:
     """0.142 as +14.2%. Lifts under 1% get a second decimal, and those over 100% none."""
     if digits is None:

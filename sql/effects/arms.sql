@@ -9,7 +9,10 @@
 -- skewness: of one unit, where the input gives it
 -- analysed_units: the units behind the estimate: fewer where some periods had nothing to compare it with
 -- estimate: the mean after the adjustments
--- standard_error: of the estimate
+-- standard_error: of the estimate, apart from level_error
+-- level_error: the standard error that all the experiment's arms share, which CUPED takes from the pre-period's
+--   average. It cancels in a difference, but not in a lift. 0 without CUPED
+-- level_covariance: of that shared error with the arm's own. It is 0 where the arm has the experiment's slope
 -- adjustments: which of clusters, strata (the allocation changed), ratio and CUPED apply; NULL if none
 -- triggered_share: for a triggered metric, the share of the arm's units that triggered
 -- triggered_share_of_total: for a triggered metric, the share of the arm's total that those units gave
@@ -37,6 +40,7 @@ select
     coalesce(adjusted.units, 0) as analysed_units,
     estimate,
     sqrt(unit_variance / adjusted.units) as standard_error,
+    level_error, level_covariance,
     adjustments,
     case
         when contains(adjustments, 'clusters') then steady(trigger_mean, 1)

@@ -3,7 +3,7 @@
 --
 -- baseline: the control's estimate, or the experiment's average
 -- difference: the arm's estimate less the baseline
--- standard_error: of the difference
+-- standard_error: of the difference. Like the tests and intervals, it allows for the noise that declared A/A tests show
 -- lift: the difference over the size of the baseline; NULL where that is too near zero
 -- p_value: two-sided and uncorrected: Welch's t for means; for conversions the pooled z-test, or
 --   Fisher's exact test where a cell expects under 25. With no control, against all other arms together
@@ -13,12 +13,12 @@
 -- is_improvement: the difference is in the metric's better direction
 -- diluted_difference: for a triggered metric that is no ratio, the difference over all units, triggered or not
 -- diluted_lift: for a triggered metric, the lift over all units; NULL where the untriggered units differ too
+{% for name in ['difference', 'lift', 'diluted_lift'] %}
+-- {{ name }}_low: the low end of the {{ effects.level() }} interval for {{ name }}
+-- {{ name }}_high: the high end of the {{ effects.level() }} interval for {{ name }}
+{% endfor %}
 -- note: why something is NULL, or why to read it with care
-with z_scores as (
-    select *, tested_z({{ effects.pair() }}) as readout_z from {{ ref('effect_intervals') }}
-),
-
-tested as (
+with tested as (
     select
         *,
         two_sided_p(readout_z) as p_value,
@@ -27,8 +27,13 @@ tested as (
             when thresholds.loadings is not null then dunnett_p(readout_z, thresholds.loadings)
             else least(p_value * thresholds.arm_tests, 1)
         end as p_arms
-    from z_scores
+    from {{ ref('effect_intervals') }}
     inner join {{ ref('thresholds') }} using (lineup)
+),
+
+uneven_triggers as (
+    select experiment from {{ ref('untriggered_gaps') }}
+    where is_discovery
 ),
 
 triggers as (
@@ -38,7 +43,7 @@ triggers as (
         coalesce(max(triggered_share_of_total) filter (where is_control), mean_of(triggered_share_of_total))
             as share_of_total
     from {{ ref('arms') }}
-    anti join (from {{ ref('untriggered_gaps') }} where is_discovery) using (experiment)
+    anti join uneven_triggers using (experiment)
     where triggered_share > 0
     group by experiment, metric
 )
@@ -47,7 +52,8 @@ triggers as (
 select
     experiment, metric, arm, baseline,
     tested.estimate - baseline as difference,
-    difference_low, difference_high, tested.standard_error,
+    difference_low, difference_high,
+    tested.standard_error * sqrt(dispersion) as standard_error,
     tested.direction * tested.lift as lift,
     lift_low, lift_high, p_value,
     sidak(p_arms, metric_tests) as p_adjusted,
@@ -55,20 +61,27 @@ select
     tested.difference > 0 as is_improvement,
     if(is_ratio, null, (tested.estimate - baseline) * share_of_units) as diluted_difference,
     tested.direction * tested.lift * share_of_total as diluted_lift,
-    lift_low * share_of_total as diluted_lift_low,
-    lift_high * share_of_total as diluted_lift_high,
+    if(share_of_total < 0, lift_high, lift_low) * share_of_total as diluted_lift_low,
+    if(share_of_total < 0, lift_low, lift_high) * share_of_total as diluted_lift_high,
     adjustments,
-    case
-        when no_inference_reason is not null then 'No inference: ' || no_inference_reason || '.'
-        when tested.lineup is null then 'No inference: there is no usable control or other arm to compare it with.'
-        when p_value is null then 'No test: every unit has the same value.'
-        when tested.lift is null then 'No relative lift: the baseline is too near zero.'
-        when tested.lift_high is null then 'No interval for the lift: the baseline could be zero.'
-        when is_triggered and experiment in (select experiment from {{ ref('untriggered_gaps') }} where is_discovery)
-            then 'No lift over all traffic: the units that never triggered differ between the arms too.'
-        when analysed_units < arm_rows.units then 'Periods with nothing to compare it with are left out.'
-        when is_rough then 'Approximate: an arm is small, or small for so skewed a metric.'
-    end as note
+    nullif(concat_ws(
+        ' ',
+        case
+            when no_inference_reason is not null then 'No inference: ' || no_inference_reason || '.'
+            when tested.lineup is null then 'No inference: there is no usable control or other arm to compare it with.'
+            when p_value is null then 'No test: every unit has the same value.'
+            when tested.lift is null then 'No relative lift: the baseline is too near zero.'
+            when tested.lift_high is null then 'No interval for the lift: the baseline could be zero.'
+            when is_triggered and experiment in (select experiment from uneven_triggers)
+                then 'No lift over all traffic: the units that never triggered differ between the arms too.'
+            when analysed_units < arm_rows.units then 'Periods with nothing to compare it with are left out.'
+            when is_rough then 'Approximate: an arm is small, or small for so skewed a metric.'
+        end,
+        case
+            when is_material and p_value is not null
+                then format('Allows for {:.1f} times the variance of sampling, as the A/A tests show.', dispersion)
+        end
+    ), '') as note
 from {{ ref('arms') }} as arm_rows
 inner join {{ ref('metrics') }} using (metric)
 left join tested using (experiment, metric, arm)

@@ -8,15 +8,9 @@
 -- skew: the size of the skewness of a mean's units; 0 for a count
 -- lineup: a number for the experiment and metric, which is quicker to join on than their names
 -- position: a number for the arm within its lineup, from 1: the control first, and the others by name
-with never_negative as (
-    select metric from {{ ref('arms') }}
-    group by metric
-    having min(mean) >= 0
-),
-
-usable as (
+with usable as (
     select
-        experiment, metric, arm, is_control, has_control, estimate, standard_error,
+        experiment, metric, arm, is_control, has_control, estimate, standard_error, level_error, level_covariance,
         if(is_binary and count(adjustments) over lineup = 0, 'count', 'mean') as family,
         cast(row_number() over lineup as integer) as position,
         cast(analysed_units as double) as units,
@@ -25,7 +19,7 @@ usable as (
             when family = 'count' then 0
             when skewness is not null then abs(skewness)
             -- What is never negative is at least this skewed.
-            when metric in (from never_negative) and variance > mean * mean and mean > 0
+            when metric in (from {{ ref('never_negative_metrics') }}) and variance > mean * mean and mean > 0
                 then sqrt(variance) / mean - mean / sqrt(variance)
             else 0
         end as skew
@@ -45,7 +39,9 @@ numbers as (
     select experiment, metric, cast(row_number() over (order by experiment, metric) as integer) as lineup from floors
 )
 
-select experiment, metric, arm, is_control, family, units, estimate, standard_error, variance, skew, lineup, position
+select
+    experiment, metric, arm, is_control, family, units, estimate, standard_error, variance, skew, lineup, position,
+    level_error, level_covariance
 from comparable
 inner join numbers using (experiment, metric)
 order by lineup, position

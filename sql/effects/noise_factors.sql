@@ -7,6 +7,7 @@
 -- statistic: the sum of their chi-squares against sampling alone, each capped; 0 with none
 -- freedom: its degrees of freedom; 0 with none
 -- dispersion: what the readout multiplies its variances by. It is at least 1, and exactly 1 with no A/A test
+-- is_material: the dispersion is large enough for the readout to mention it
 with declared as (
     select
         metric, statistic, freedom,
@@ -37,6 +38,6 @@ totals as (
 )
 
 -- The posterior estimate under an inverse chi-square prior that is worth four A/A tests with no excess.
-select *, greatest((statistic + 4) / (freedom + 4), 1) as dispersion
+select *, greatest((statistic + 4) / (freedom + 4), 1) as dispersion, dispersion >= 1.1 as is_material
 from totals
 order by metric

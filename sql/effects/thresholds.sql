@@ -7,15 +7,16 @@
 -- metric_tests: the experiment's metrics that have this one's role, and vary
 -- loadings: for Dunnett's test, the root of the control's share of each comparison's variance. NULL unless several
 --   treatments share a control
--- critical_z: what the readout's test must exceed
+-- critical_z: what a test against sampling alone must exceed. It allows for the noise that A/A tests show
 with counted as (
     select
-        lineup,
+        lineup, dispersion,
         if(has_control or arms = 2, arms - 1, arms) as arm_tests,
         greatest(count(*) filter (where average_variance > 0) over (partition by experiment, role), 1) as metric_tests,
         sidak({{ settings.alpha | literal }}, 1 / metric_tests) as metric_alpha
     from {{ ref('lineups') }}
     inner join {{ ref('metrics') }} using (metric)
+    inner join {{ ref('noise_factors') }} using (metric)
 ),
 
 bonferroni as (
@@ -42,7 +43,8 @@ dunnett as (
 
 select
     lineup, arm_tests, metric_tests, loadings,
-    case when loadings is null then bonferroni_z else dunnett_critical(metric_alpha, loadings) end as critical_z
+    sqrt(dispersion)
+    * case when loadings is null then bonferroni_z else dunnett_critical(metric_alpha, loadings) end as critical_z
 from counted
 inner join bonferroni using (metric_alpha, arm_tests)
 left join dunnett using (lineup)

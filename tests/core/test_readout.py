@@ -212,3 +212,39 @@ def test_tests_and_intervals_hold_their_level_when_nothing_differs(readout, name
 def test_the_interval_covers_a_true_lift(readout, history):
     covered = row(readout(history), "select avg((0.5 between lift_low and lift_high)::int) c from comparisons")
     assert covered["c"] == pytest.approx(0.95, abs=0.011)
+
+
+def test_intervals_are_at_the_level_that_alpha_sets(readout):
+    results = readout(counts((500, 10_000, 557, 10_000)), alpha=0.1)
+    got = row(results, "from comparisons")
+    newcombe = confint_proportions_2indep(557, 10_000, 500, 10_000, method="newcomb", alpha=0.1)
+    assert (got["difference_low"], got["difference_high"]) == pytest.approx(newcombe)
+    assert got["is_significant"] and got["lift_low"] > 0
+    note = row(results, "from duckdb_columns() where table_name = 'comparisons' and column_name = 'lift_low'")
+    assert "90% interval" in note["comment"]
+
+
+def with_pre_period(scale, shift, is_ratio, experiments=1500, units=200):
+    """Spend averages 10 and has a correlation of 0.98 with its past. Treatment scales it, and then shifts it."""
+    random, index = np.random.default_rng(9), np.arange(experiments * units)
+    past = random.normal(10, 5, len(index))
+    spend = 10 + 0.98 * (past - 10) + random.normal(0, 5 * np.sqrt(1 - 0.98**2), len(index))
+    frame = pd.DataFrame({"experiment": index // units, "arm": np.where(index % 2, "b", "a"), "past": past})
+    frame["spend"] = np.where(index % 2, scale * spend + shift, spend)
+    return frame.assign(visits=random.binomial(1, 0.5, len(index)) + 20) if is_ratio else frame
+
+
+@pytest.mark.parametrize(
+    ("scale", "shift", "is_ratio", "has_control"),
+    [(1, 5, False, True), (1.5, 0, False, True), (1, 5, True, True), (1, 5, False, False), (1.5, 0, True, False)],
+)
+def test_cupeds_interval_covers_a_large_lift(readout, scale, shift, is_ratio, has_control):
+    metrics = {"spend": {"pre_period": "past"} | ({"denominator": "visits"} if is_ratio else {})}
+    control = {"control": "a"} if has_control else {"no_control": True}
+    results = readout(with_pre_period(scale, shift, is_ratio), metrics=metrics, only_metrics=["spend"], **control)
+    truth = 15 / 10 - 1 if has_control else 15 / 12.5 - 1
+    got = row(results, f"select avg(({truth} between lift_low and lift_high)::int) c from comparisons where arm = 'b'")
+    assert got["c"] == pytest.approx(0.95, abs=0.017)
+    slope = 0.98 * (1 + scale) / 2 / (20.5 if is_ratio else 1)
+    shared = row(results, "select avg(level_error) e from estimates")
+    assert shared["e"] == pytest.approx(slope * 5 / np.sqrt(200), rel=0.01)

@@ -7,7 +7,7 @@ from overlift.engine.tables import Tables
 from overlift.reporting.claims import RESULTS, baseline
 from overlift.reporting.figures._layers import dots
 from overlift.reporting.figures._style import GREEN, GREY, RED, chart, figure
-from overlift.text.wording import plural, shorten
+from overlift.text.wording import confidence, plural, shorten
 
 MAX_ROWS = 30
 COLOURS = {RESULTS["better"]: GREEN, RESULTS["worse"]: RED, RESULTS["unclear"]: GREY, RESULTS["untrusted"]: GREY}
@@ -32,7 +32,7 @@ def readout(t: Tables) -> p9.ggplot | None:
             data,
             p9.aes("place", "lift", color="result", shape="result"),
             title=f"Of {plural(len(rows), 'comparison')}, {better} came out clearly better and {worse} clearly worse",
-            subtitle=f"Lift over {baseline(t)}, with 95% intervals",
+            subtitle=f"Lift over {baseline(t)}, with {confidence(t.settings['alpha'])} intervals",
             height=2.3 + 0.3 * len(rows),
         )
         + dots("lift")

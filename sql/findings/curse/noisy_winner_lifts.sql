@@ -24,10 +24,17 @@ needed as (
 ),
 
 thinned as (
-    select dealable_arms.* replace (greatest(round(units / dispersion), 2) as units), level
+    -- The thinning allows for the noise, so the bar must not allow for it again.
+    select
+        dealable_arms.* replace (
+            greatest(round(units / measured.dispersion), 2) as units,
+            critical_z / sqrt(noise_factors.dispersion) as critical_z
+        ),
+        level
     from {{ ref('dealable_arms') }}
     semi join trusted using (lineup)
     inner join measured using (metric)
+    inner join {{ ref('noise_factors') }} using (metric)
 ),
 
 {{ deals.scored('thinned', [0.5], '(from needed)', keys='lineup, level') }}

@@ -9,17 +9,20 @@
 -- information_fraction: what the spending rules go by: traffic_share or, where the allocation changed, the share
 --   of the strata's weight so far. NULL where it is no larger than at an earlier look
 -- difference: the arm's estimate less its baseline
--- standard_error: of the difference
+-- standard_error: of the difference, as in the readout
 -- lift: the difference over the size of the baseline
 -- z: the z-score with the p-value of the readout's test, uncorrected
 -- always_valid_bound: the |z| at which the mixture SPRT stops. The difference, give or take this many standard
 --   errors, is an interval that holds at all looks at once
 with looks as (
     select
-        lineup, step, arm, difference, standard_error, lift,
+        lineup, step, arm, difference, lift,
+        standard_error * sqrt(dispersion) as standard_error,
         cast(path_effects.units + other_units as bigint) as units,
-        direction * tested_z({{ effects.pair() }}) as z
+        direction * tested_z({{ effects.pair() }}) / sqrt(dispersion) as z
     from {{ ref('path_effects') }}
+    inner join (select lineup, metric from {{ ref('lineups') }}) using (lineup)
+    inner join {{ ref('noise_factors') }} using (metric)
 ),
 
 steps as (
