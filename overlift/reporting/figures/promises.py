@@ -23,7 +23,7 @@ def league(t: Tables) -> p9.ggplot | None:
         chart(
             rows,
             p9.aes("name", "error_ratio", color="is_ours"),
-            title=f"The history's prior leaves {share(max(ours['error_ratio'], 0))} of the observed result's error"
+            title=f"The history's prior leaves {share(ours['error_ratio'])} of the observed result's error"
             if is_clear
             else "The history's prior is not clearly better than the observed result",
             subtitle="Squared error in the winner's mean on held-out traffic, with 95% intervals",
