@@ -8,12 +8,21 @@
 --   or untested
 -- promised_lift: the lift to expect, from `arm_estimates`; NULL where that could only repeat the observed one
 -- trust: the worst verdict of the experiment's trust checks: fail, warn or pass
+-- harmed_guardrails: the guardrails, other than this metric, on which the arm is significantly worse
 -- premises: what the result rests on that a reader would not expect
 with checked as (
     select experiment, min(verdict) as trust
     from {{ ref('trust_checks') }}
     where verdict in ('fail', 'warn')
     group by experiment
+),
+
+harms as (
+    select experiment, arm, list(metric order by position) as guardrails
+    from {{ ref('comparisons') }}
+    inner join {{ ref('metrics') }} using (metric)
+    where role = 'guardrail' and is_significant and not is_improvement
+    group by experiment, arm
 ),
 
 promises as (
@@ -41,11 +50,13 @@ select
     end as result,
     is_significant, is_improvement,
     coalesce(trust, 'pass') as trust,
-    nullif(concat_ws(' ', note, premises), '') as note,
+    nullif(array_to_string(list_filter(guardrails, lambda other: other != metric), ', '), '') as harmed_guardrails,
+    nullif(concat_ws(' ', note, premises, 'It harms a guardrail: ' || harmed_guardrails || '.'), '') as note,
     premises
 from {{ ref('arms') }}
 inner join {{ ref('arm_labels') }} using (experiment, arm)
 left join {{ ref('comparisons') }} using (experiment, metric, arm)
 left join promises using (experiment, metric, arm)
+left join harms using (experiment, arm)
 left join checked using (experiment)
 left join {{ ref('premises') }} using (experiment)

@@ -8,7 +8,7 @@ def arm(experiment, name, result, difference, trust="pass", metric="m"):
     lift = {"lift": difference, "lift_low": difference - 1, "lift_high": difference + 1}
     tested = {"p_value": None if result in ("control", "untested") else 0.5, "difference": difference}
     tested |= {"is_significant": result in ("better", "worse"), "is_improvement": result == "better"}
-    words = {"arm": name, "name": name, "note": "", "premises": ""}
+    words = {"arm": name, "name": name, "note": "", "premises": "", "harmed_guardrails": ""}
     return {"experiment": experiment, "metric": metric, "trust": trust} | words | lift | tested
 
 

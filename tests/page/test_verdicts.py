@@ -126,3 +126,50 @@ def test_an_interval_that_leaves_out_zero_beside_no_win_says_why(say):
     """Against the control, z is 2.07: past 1.96, and short of Dunnett's 2.35 for three treatments."""
     rows = arms([10_000] * 4, [500, 566, 500, 500], names=["control", "b", "c", "d"])
     assert "once the number of arms and metrics" in say("report", rows)
+
+
+GUARDED = ["--set", 'metrics.crash={role="guardrail", direction="lower"}']
+
+
+def metrics(names=("control", "b"), experiment="e", users=10_000, **conversions):
+    frames = (pd.DataFrame(arms(users, counts, names, metric=metric)) for metric, counts in conversions.items())
+    return pd.concat(frames).assign(experiment=experiment)
+
+
+def title(tmp_path):
+    return json.loads((tmp_path / "out" / "findings.json").read_text("utf-8"))["openings"][0]["title"]
+
+
+def test_an_arm_that_harms_a_guardrail_does_not_win(say, tmp_path):
+    others = {f"step{number}": [900, 900] for number in range(5)}
+    said = say("report", metrics(buy=[2000, 2300], crash=[100, 200], **others), *GUARDED, "--set", "alpha=0.1")
+    assert title(tmp_path) == "Arm b is ahead on buy, but harms a guardrail: crash"
+    assert title(tmp_path) in said and "wins" not in said
+    assert "Best arm on crash: Worse" in said and "(90% interval: " in said
+
+
+def test_harm_by_another_arm_is_told_beside_the_winner(say, tmp_path):
+    said = say("report", metrics(["control", "b", "c"], buy=[2000, 2300, 2000], crash=[100, 100, 200]), *GUARDED)
+    assert title(tmp_path) == "Arm b wins on buy, by +15.0%. Arm c harms a guardrail: crash"
+    assert "Arm c is significantly worse." in said
+
+
+def test_several_tests_tell_their_losses_and_harmed_guardrails(say, tmp_path):
+    tests = [
+        metrics(experiment=name, buy=[2000, 1700], crash=[100, crashes]) for name, crashes in (("x", 200), ("y", 99))
+    ]
+    say("report", pd.concat(tests), *GUARDED)
+    assert title(tmp_path) == (
+        "None of 2 experiments found a clear winner on buy, and 2 a clear loss. 1 experiment harmed a guardrail"
+    )
+
+
+def test_where_every_treatment_is_worse_the_best_is_called_worse(say):
+    said = say("report", arms([10_000] * 3, [1000, 850, 700], ["control", "b", "c"]))
+    assert "Nothing wins, and Arm c is clearly worse" in said and "improvement" not in said
+    assert "Best arm on conversion: Worse" in said and "That is significantly worse. Arm c is significantly" in said
+
+
+def test_an_untrusted_test_that_harms_a_guardrail_wins_nothing(say):
+    said = say("report", metrics(users=[10_000, 9000], buy=[2000, 2300], crash=[100, 200]), *GUARDED)
+    assert "can't be trusted" in said and "wins" not in said and "significant" not in said

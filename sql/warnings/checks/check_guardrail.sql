@@ -33,8 +33,8 @@ select
     if(is_breach, 'warn', 'pass') as verdict,
     if(
         is_harm,
-        format('Arm {} wins on {} and moves the guardrail {} by {}', arm, goal, metric, effect)
-        || advice(is_breach, 'The win is probably bought at its cost: weigh the two before shipping.'),
+        format('Arm {} is ahead on {} and moves the guardrail {} by {}', arm, goal, metric, effect)
+        || advice(is_breach, 'The gain is probably bought at its cost: weigh the two before shipping.'),
         'No winning arm harms a guardrail.'
     ) as detail
 from harms

@@ -52,10 +52,12 @@ function shippedWords(lineup, dealt) {
   const won = dealt.selected[dealt.winner];
   const evidence = `z = ${show(dealt.z, { maximumFractionDigits: 2 })}`;
   const needed = show(lineup.significant_z, { maximumFractionDigits: 2 });
+  const isUntrusted = lineup.flags.some((flag) => flag.verdict === "fail");
+  const advice = isUntrusted ? ", but the test fails a check, so that is no evidence" : ": you would ship it";
   const verdict = !Number.isFinite(dealt.z)
     ? "There is nothing to test."
     : dealt.z > lineup.significant_z
-      ? `It looks significant (${evidence}, over ${needed}): you would ship it.`
+      ? `It looks significant (${evidence}, over ${needed})${advice}.`
       : dealt.z < -lineup.significant_z
         ? `It is significantly worse (${evidence}): you would keep the control.`
         : `It is not significant (${evidence}, under ${needed}).`;
