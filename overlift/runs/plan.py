@@ -14,9 +14,11 @@ from overlift.engine.tables import Row, fetch
 from overlift.engine.templates import literal
 from overlift.errors import Refusal
 from overlift.runs.run import open_run
+from overlift.runs.small_samples import MANY_OUTCOMES, MANY_UNITS, Z_TEST_OUTCOMES, Arms, Readout, rarest_cell
 from overlift.settings import Settings
 
 MOST_UNITS = 10**15
+ARM_UNITS = ("control_units", "treatment_units")
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,10 @@ class Request:
     def direction(self) -> int:
         return -1 if self.lower_is_better or (self.lift or 0) < 0 else 1
 
+    @property
+    def variance(self) -> float | None:
+        return self.sd and self.sd**2
+
 
 def plan(request: Request) -> tuple[Row, list[Row]]:
     """The plan as a whole, and a row for each look."""
@@ -71,11 +77,15 @@ def plan(request: Request) -> tuple[Row, list[Row]]:
         limits, costs = _stopping_rule(request, alpha) if len(request.fractions) > 1 else ([critical_z], {})
         summary: Row = {}
         if request.baseline is not None:
-            summary = _sizes(run.database, request, critical_z, costs.get("inflation", 1.0))
-            lift_error = summary.pop("lift_error")
+            inflation = costs.get("inflation", 1.0)
+            sizes = _normal_sizes(run.database, request, critical_z, inflation)
+            readout = _small_sample_readout(run.database, request, request.baseline, critical_z, sizes, inflation)
+            if readout:
+                sizes |= _small_sample_sizes(readout, request, sizes, inflation)
+            summary = _summary(request, sizes)
             if request.history:
                 summary["metric"], prior = _prior(request.history, request.metric, request.baseline, request.direction)
-                summary |= _call(run.database, "plan_outlook", *prior, lift_error, critical_z)
+                summary |= _outlook(run.database, prior, sizes, critical_z, readout, inflation)
     summary |= {"alpha_per_comparison": alpha} | costs
     total = summary.get("total_units")
     if total and costs:
@@ -123,12 +133,12 @@ def _stopping_rule(request: Request, alpha: float) -> tuple[list[float], Row]:
     return limits.tolist(), design(limits, alpha, request.sided, fractions, request.power)._asdict()
 
 
-def _sizes(database: Database, request: Request, critical_z: float, inflation: float) -> Row:
+def _normal_sizes(database: Database, request: Request, critical_z: float, inflation: float) -> Row:
     sizes = _call(
         database,
         "plan_sizes",
         request.baseline,
-        request.sd and request.sd**2,
+        request.variance,
         request.lift and abs(request.lift),
         request.units and float(request.units),
         request.arms,
@@ -138,20 +148,84 @@ def _sizes(database: Database, request: Request, critical_z: float, inflation: f
         request.direction,
         inflation,
     )
+    if request.sd is None and not 0 <= (request.baseline or 0) * (1 + (sizes["lift"] or 0)) <= 1:
+        raise Refusal(f"--lift {sizes['lift']:.1%} takes a rate of {request.baseline:g} outside 0 to 1.")
+    _refuse_too_many(sizes["control_units"] + sizes["treatment_units"])
+    return sizes | {name: max(int(sizes[name]), 2) for name in ARM_UNITS}
+
+
+def _refuse_too_many(units: float) -> None:
+    if not units < MOST_UNITS:
+        raise Refusal(f"That needs over {MOST_UNITS:.0e} units: plan for a larger --lift.")
+
+
+def _one_look_arms(sizes: Row, inflation: float) -> Arms:
+    control, treatment = (max(int(sizes[name] / inflation), 2) for name in ARM_UNITS)
+    return control, treatment
+
+
+def _small_sample_readout(
+    database: Database, request: Request, baseline: float, critical_z: float, sizes: Row, inflation: float
+) -> Readout | None:
+    """The readout's test, unless the sizes from normal theory can stand."""
+    arms, lift = _one_look_arms(sizes, inflation), sizes["lift"]
+    outcomes = 0 if request.sd or lift is None else rarest_cell(arms, baseline, lift)
+    if outcomes >= MANY_OUTCOMES or (request.sd and min(arms) >= MANY_UNITS):
+        return None
+
+    from overlift import udfs
+
+    udfs.register(database.connection)
+    readout = Readout(database, baseline, request.variance, critical_z, request.sided, request.direction)
+    # A plan for 80% stands from 79.5% to 81%. Nearer to certainty there is less slack.
+    slack = min(0.005, (1 - sizes["power"]) / 40)
+    if outcomes >= Z_TEST_OUTCOMES and -slack <= readout.power(arms, lift) - sizes["power"] <= 2 * slack:
+        return None
+    return readout
+
+
+def _small_sample_sizes(readout: Readout, request: Request, sizes: Row, inflation: float) -> Row:
+    """Whichever of the power, the lift and the units was asked for."""
+    arms = _one_look_arms(sizes, inflation)
+    if request.lift and request.units:
+        return {"power": readout.power(arms, sizes["lift"])}
+    if request.units:
+        return {"lift": readout.detectable_lift(arms, request.power, sizes["lift"])}
+    ratio = (1 - request.control_share) / (request.arms - 1) / request.control_share
+    arms = readout.units_needed(sizes["lift"], request.power, ratio, arms)
+    _refuse_too_many(sum(arms) * inflation)
+    inflated = {name: math.ceil(units * inflation) for name, units in zip(ARM_UNITS, arms, strict=True)}
+    return inflated | {"lift_error": readout.lift_error(arms)}
+
+
+def _summary(request: Request, sizes: Row) -> Row:
     if sizes["lift"] is None:
         raise Refusal(f"No lift on a rate of {request.baseline:g} has that power with so few units: raise --units.")
-    if request.sd is None and not 0 <= (request.baseline or 0) * (1 + sizes["lift"]) <= 1:
-        raise Refusal(f"--lift {sizes['lift']:.1%} takes a rate of {request.baseline:g} outside 0 to 1.")
-    if not sizes["control_units"] + sizes["treatment_units"] < MOST_UNITS:
-        raise Refusal(f"That needs over {MOST_UNITS:.0e} units: plan for a larger --lift.")
-    control, treatment = (max(int(sizes[f"{arm}_units"]), 2) for arm in ("control", "treatment"))
-    total = control + treatment * (request.arms - 1)
-    sizes |= {"control_units": control, "treatment_units": treatment, "total_units": total}
+    total = sizes["control_units"] + sizes["treatment_units"] * (request.arms - 1)
+    summary = {name: sizes[name] for name in ("lift", "power", *ARM_UNITS)} | {"total_units": total}
     if request.trigger_rate < 1:
-        sizes["units_to_assign"] = math.ceil(total / request.trigger_rate)
+        summary["units_to_assign"] = math.ceil(total / request.trigger_rate)
     if request.daily_units:
-        sizes["days"] = math.ceil(total / request.trigger_rate / request.daily_units)
-    return sizes
+        summary["days"] = math.ceil(total / request.trigger_rate / request.daily_units)
+    return summary
+
+
+def _outlook(
+    database: Database,
+    prior: list[list[float]],
+    sizes: Row,
+    critical_z: float,
+    readout: Readout | None,
+    inflation: float,
+) -> Row:
+    error = sizes["lift_error"]
+    outlook = _call(database, "plan_outlook", *prior, error, critical_z)
+    if readout is None:
+        return outlook
+    # The two tests are matched at a typical win's true lift, short of those that either is sure to find.
+    gain = min(max(outlook["real_lift_of_win"] or 0, 0), critical_z * error)
+    matching_z = readout.matching_z(_one_look_arms(sizes, inflation), gain, error)
+    return _call(database, "plan_outlook", *prior, error, matching_z)
 
 
 def _prior(history: Path, metric: str | None, baseline: float, direction: int) -> tuple[str, list[list[float]]]:
