@@ -1,95 +1,107 @@
 """Scores overlift's promises on simulated histories whose true lifts are known.
 
-    python -m benchmarks.promises
+    python -m benchmarks.promises [HISTORIES]
 
 Each simulated history is one metric of a real build, so it gets a prior of its own.
 """
 
+import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import duckdb
-import numpy as np
 import pandas as pd
-from numpy.random import Generator
-from numpy.typing import NDArray
 
 import overlift
+from benchmarks.worlds import TRUTHS, World, several_arms, simulate
 from overlift.engine.results import open_history
 from overlift.engine.tables import Row, fetch
+from overlift.runs.promise import promise
+from overlift.settings import Settings
+from overlift.text import wording
 from overlift.text.output import print_rows
 
-WORLDS: dict[str, Callable[[Generator, int], NDArray[np.float64]]] = {
-    "no effects": lambda rng, size: np.zeros(size),
-    "normal": lambda rng, size: rng.normal(0, 0.06, size),
-    "normal, mean +3%": lambda rng, size: rng.normal(0.03, 0.04, size),
-    "heavy-tailed": lambda rng, size: np.clip(0.04 * rng.standard_t(3, size), -0.8, 3),
-    "mostly null": lambda rng, size: (rng.random(size) < 0.15) * rng.normal(0, 0.15, size),
-    "faint": lambda rng, size: rng.normal(0, 0.015, size),
+HERE = Path(__file__).parent
+SEED = 2027
+# No prior was chosen on these parameters, or on this seed.
+BASE = World(centre=-0.002, scale=0.017, freedom=3.5, rate=0.04, users=(6_000, 600_000))
+WORLDS = {
+    "Base": BASE,
+    "25 tests": replace(BASE, tests=25),
+    "Faint lifts": replace(BASE, centre=-0.0015, scale=0.0055),
+    "Tests sized for their lifts": replace(BASE, size_power=1),
+    "Stopped at the first p < 0.05": replace(BASE, stops="any"),
+    "Stopped at the first win": replace(BASE, stops="wins"),
+    "Half of the flat tests missing": replace(BASE, missing=0.5),
+    "Variance 1.5 times, 20 A/A tests": replace(BASE, dispersion=1.5, aa_tests=20),
+    "Variance 2 times, 20 A/A tests": replace(BASE, dispersion=2, aa_tests=20),
+    "Ideas run out": replace(BASE, decay=0.25),
+    "A bold team and a timid one": replace(BASE, centre=-0.001, scale=0.007, boldness=5),
 }
-SCORES = Path(__file__).with_suffix(".sql")
+PARTS = {
+    "Tests sized for their lifts": {"... the smallest third": "size < 1 / 3"},
+    "Ideas run out": {"... the newest third": "age < 1 / 3"},
+    "A bold team and a timid one": {"... the timid": "team == 'timid'"},
+}
+PROMISES = """
+    select *, is_best and is_significant and is_improvement as is_shipped
+    from {} inner join comparisons using (experiment, metric, arm)
+"""
 
 
-def simulate(
-    world: str, experiments: int, histories: int = 1, *, seed: int, binary: bool = True, has_control: bool = True
-) -> pd.DataFrame:
-    """Experiments with a control and one to four treatments, at rates of 2 to 10%, with about 15,000 units per arm."""
-    rng = np.random.default_rng(seed)
-    count = experiments * histories
-    sizes = rng.integers(2, 6, count)
-    experiment = np.repeat(np.arange(count), sizes)
-    place = np.arange(len(experiment)) - (np.cumsum(sizes) - sizes)[experiment]
-    lift = WORLDS[world](rng, len(place)) * ((place > 0) | (not has_control))
-    units = rng.lognormal(9.6, 0.6, count).astype(int)[experiment]
-    buyers = rng.binomial(units, rng.uniform(0.02, 0.1, count)[experiment] * (1 + lift))
-    total = squares = buyers.astype(float)
-    if not binary:
-        # Orders are exponential with mean 40: their total is a gamma, and their squares follow it.
-        total = rng.gamma(buyers, 40)
-        squares = total**2 / buyers * (2 + 2 * rng.standard_normal(len(place)) / np.sqrt(buyers))
-    average = (np.bincount(experiment, lift) / sizes)[experiment]
-    return pd.DataFrame(
-        {
-            "experiment": experiment.astype(str),
-            "metric": np.char.add("history ", (experiment // experiments).astype(str)),
-            "arm": np.where((place == 0) & has_control, "control", place.astype(str)),
-            "is_control": (place == 0) & has_control,
-            "units": units,
-            "mean": total / units,
-            "variance": (squares - total**2 / units) / (units - 1),
-            "true_lift": lift if has_control else (lift - average) / (1 + average),
-        }
-    )
-
-
-def score(results: duckdb.DuckDBPyConnection, history: pd.DataFrame) -> Row:
-    results.register("truth", history)
-    return fetch(results.sql(SCORES.read_text()))[0]
-
-
-def measure(history: pd.DataFrame, **settings: int) -> Row:
+def measure(history: pd.DataFrame, *parts: str, is_whole: bool = False, has_history: bool = True) -> list[Row]:
+    """The scores of all the winners, and then of those that meet each of `parts`.
+    `is_whole` adds those of each history's total and recommended rule."""
+    export = history.drop(columns=TRUTHS, errors="ignore")
+    tables = ["comparisons", *["arm_estimates"] * has_history, *["impact", "recommended_rule", "rule_picks"] * is_whole]
     with tempfile.TemporaryDirectory() as folder:
-        tables = ["arm_estimates", "comparisons", "impact"]
-        with open_history(
-            overlift.build(history.drop(columns="true_lift"), folder, select=tables, **settings)
-        ) as results:
-            return score(results, history)
+        built = overlift.build(export, folder, select=tables, models=HERE / "models", replicates=2, min_experiments=15)
+        with open_history(built) as results:
+            if not has_history:
+                results.register("alone", pd.DataFrame(promise([export], None, None, Settings())))
+            results.sql(PROMISES.format("arm_estimates" if has_history else "alone")).create_view("promises")
+            found = [_score(results, history, part) for part in ("units > 0", *parts)]
+            return [found[0] | (_scores(results, "programmes") if is_whole else {}), *found[1:]]
 
 
-def main() -> None:
-    for label, experiments, histories, shape, settings in [
-        ("rates", 20, 100, {}, {"min_experiments": 15}),
-        ("rates", 200, 40, {}, {}),
-        ("rates", 3000, 8, {}, {}),
-        ("revenue", 200, 40, {"binary": False}, {}),
-        ("rates with no control", 200, 40, {"has_control": False}, {}),
-        ("hybrid estimator, rates", 4000, 1, {}, {"min_experiments": 10**6}),
-    ]:
-        print(f"\n{label}: {histories} histories of {experiments} experiments")
-        simulated = ((world, simulate(world, experiments, histories, seed=7, **shape)) for world in WORLDS)
-        print_rows([{"world": world} | measure(history, **settings) for world, history in simulated], "table")
+def _score(results: duckdb.DuckDBPyConnection, history: pd.DataFrame, part: str) -> Row:
+    results.register("truth", history.assign(is_scored=history.eval(part)))
+    return _scores(results, "promises")
+
+
+def _scores(results: duckdb.DuckDBPyConnection, name: str) -> Row:
+    return fetch(results.sql((HERE / f"{name}.sql").read_text()))[0]
+
+
+def _rows(name: str, histories: int) -> list[Row]:
+    parts = PARTS.get(name, {})
+    if name in WORLDS:
+        found = measure(simulate(WORLDS[name], histories, SEED), *parts.values(), is_whole=True)
+    elif name == "No history":
+        found = measure(simulate(BASE, histories, SEED), has_history=False)
+    else:
+        shape = {"has_control": False, "arms": (12, 12)} if "no control" in name else {}
+        found = measure(several_arms("mostly null", 100, histories // 4, seed=SEED, **shape), is_whole=True)
+    return [dict(_shown(label, row)) for label, row in zip([name, *parts], found, strict=True)]
+
+
+def _shown(label: str, row: Row) -> Iterator[tuple[str, str]]:
+    yield from [("world", label), ("winners", wording.count(row["shipped"])), ("true", wording.lift(row["true_lift"], 1))]
+    yield "bias", f"{100 * row['bias']:+.2f} \N{PLUS-MINUS SIGN} {100 * row['bias_error']:.2f}"
+    yield "RMSE", f"{row['rmse_ratio']:.2f}"
+    yield "calibration", f"{row['calibration_error']:.2f}"
+    for name in ("coverage", "total_coverage", "rule_coverage", "flagged"):
+        yield name.removesuffix("_coverage"), wording.percent(row[name], 0) if name in row else ""
+
+
+def main(histories: int = 200) -> None:
+    names = [*WORLDS, "Mostly null, 2 to 5 arms", "Mostly null, 12 arms, no control", "No history"]
+    with ProcessPoolExecutor(2) as pool:
+        print_rows([row for rows in pool.map(_rows, names, [histories] * len(names)) for row in rows], "table")
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

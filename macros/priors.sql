@@ -1,7 +1,56 @@
+{% from 'traits.jinja' import numbers, team_lists %}
+-- A table like `priors`, with a value that changes nothing in each column that it lacks.
+create macro whole_priors(prior_table) as table
+with padded as (
+    -- A table named by a parameter need not exist yet when the macro is made.
+    select * from query_table(prior_table)
+    union all by name
+    select
+{% for name in numbers %}
+        cast(null as double) as {{ name }},
+{% endfor %}
+{% for name in team_lists %}
+        cast(null as double[]) as {{ name }},
+{% endfor %}
+        cast(null as varchar[]) as teams,
+        cast(null as varchar[]) as known_kinds
+    where false
+)
+
+select
+    * replace (
+{% for name, neutral in numbers.items() %}
+        coalesce({{ name }}, {{ neutral }}) as {{ name }},
+{% endfor %}
+{% for name in team_lists %}
+        coalesce({{ name }}, []) as {{ name }},
+{% endfor %}
+        coalesce(teams, []) as teams
+    )
+from padded;
+
 -- How many times larger lifts are at this baseline than at the history's typical one.
 create macro prior_stretch(baseline, typical_baseline, elasticity) as pow(
     least(greatest(abs(baseline) / typical_baseline, 1 / 8), 8), elasticity
 );
+
+-- The years from the middle of a prior's history to a date, which is kept within it. No date counts as the newest.
+create macro prior_years(prior, started) as (
+    least(greatest(coalesce(cast(started as date) - date '1970-01-01', prior.last_day), prior.first_day), prior.last_day)
+    - (prior.first_day + prior.last_day) / 2
+) / 365.25;
+
+-- How many times larger an experiment's lifts are than those in a row of `priors`. lift_error is the standard error
+-- of one of them, at the planned size.
+create macro prior_stretch_at(prior, baseline, lift_error, started, team) as
+prior_stretch(baseline, prior.typical_baseline, prior.elasticity)
+* pow(lift_error / prior.typical_error, prior.size_power)
+* exp(prior.trend * prior_years(prior, started))
+* coalesce(list_extract(prior.team_stretches, list_position(prior.teams, lower(team))), 1);
+
+-- How far an experiment moves the centre of a row of `priors`, in that row's spreads.
+create macro prior_tilt_at(prior, started, team) as prior.drift * prior_years(prior, started)
++ coalesce(list_extract(prior.team_tilts, list_position(prior.teams, lower(team))), 0);
 
 -- The standard error of a conversion rate that does not move with its own luck: that of the experiment's pooled
 -- rate, giving way to the arm's own as the gap between them passes twelve standard errors.
@@ -71,7 +120,7 @@ create macro lift_interval(posterior) as list_transform(
 )[1];
 
 -- The low end of a promise, or NULL where it has no bound: lift_interval stops at sinh(8), which is just over 1,490.
--- A rate can't fall by more than all of it.
+-- What is never negative can't fall by more than all of it.
 create macro bounded_low(lift, is_rate) as case when is_rate and lift < -1 then -1 when lift > -1490 then lift end;
 
 -- The high end of a promise, or NULL where it has no bound, as for bounded_low.

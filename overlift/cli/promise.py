@@ -16,7 +16,7 @@ from overlift.text.output import print_rows, printable
     "--history",
     type=click.Path(path_type=Path),
     metavar="DIR",
-    help="The folder of a report on your past experiments.  [default: none, so use no prior]",
+    help="The folder of a report on your past experiments.  [default: none, so go by public experiments]",
 )
 @click.option("--history-metric", metavar="NAME", help="The history's metric, if its name differs.")
 @input_options

@@ -139,6 +139,8 @@ class _Reader:
                 columns.drop_false_metrics(evidence)
                 columns.find_unit(evidence)
                 require_metrics(part)
+            elif not part.layout.has_unit_rows:
+                columns.find_team(evidence)
         except Unplaced as missing:
             if not part.positions:
                 read_cells(self.database, part)

@@ -22,7 +22,7 @@ JOIN_ADVICE = (
     "If the outcomes are in another file, left join them to the assignments in a .sql file, and give that file: "
     "select * from 'assignments.csv' left join 'orders.csv' using (user_id)"
 )
-COUNT_ROLES = ("units", "conversions", "untriggered_units", *aggregates.COUNTS)
+COUNT_ROLES = ("units", "conversions", "untriggered_units", "planned_units", *aggregates.COUNTS)
 
 
 @dataclass

@@ -34,6 +34,7 @@ _USUAL_NAMES = {
     "value": "metric_value event_value",
     "is_control": "is_baseline control",
     "planned_share": "planned_split allocation traffic_share",
+    "planned_units": "planned_users planned_visitors planned_sample_size planned_n target_sample_size",
     "started": "start_date started_at experiment_start start",
     "time": "date timestamp snapshot_date snapshot as_of as_of_date cohort cohort_date entry_date "
     "first_seen first_seen_date exposure_date report_date event_date event_time "
@@ -49,10 +50,10 @@ FURTHER_MOMENTS: list[str] = queries.listed("further_moments")
 ROLES = {role: [role, *names.split()] for role, names in _USUAL_NAMES.items()} | {
     moment: [moment] for moment in FURTHER_MOMENTS
 }
-# No name gives these: `frequency` is more often a count of adverts seen.
-ROLES |= {"frequency": [], "reached": [], "entry_time": []}
-TEXT_LABELS = ("experiment", "arm", "segment", "kind", "split", "headline", "image")
-LABELS = (*TEXT_LABELS, "is_control", "planned_share", "started", "time")
+# No name gives these: `frequency` is more often a count of adverts seen, and `team` may be each unit's own.
+ROLES |= {"frequency": [], "reached": [], "entry_time": [], "team": []}
+TEXT_LABELS = ("experiment", "arm", "segment", "kind", "team", "split", "headline", "image")
+LABELS = (*TEXT_LABELS, "is_control", "planned_share", "planned_units", "started", "time")
 
 
 PLACES = ("@file", "@folder", "@sheet")

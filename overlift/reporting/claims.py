@@ -1,6 +1,7 @@
 """What a metric's findings allow one to claim. The figures and the page choose their words by these, so they agree."""
 
 from overlift.engine.tables import Row, Tables
+from overlift.text.wording import shorten
 
 RULES = ["fixed_horizon", "peek_every_look", "obrien_fleming", "pocock", "msprt"]
 RESULTS = {
@@ -23,6 +24,11 @@ RULE_MEANINGS = {
     "O'Brien-Fleming": "Look five times, with a bar that is strict early",
     "Pocock": "Look five times, with the same raised bar each time",
     "mSPRT": "Look five times, with a test that is valid at any time",
+}
+SPLIT_FAULTS = {
+    "stopped": "These tests seem to have been stopped when they reached significance",
+    "missing": "This history seems to lack some of its flat tests",
+    "noisy": "The A/A tests show more noise than sampling alone would give",
 }
 TOLD_LOOKS, TOLD_ARMS = 10, 6
 """The cases of peeking and of identical arms that the text and the figures' titles quote."""
@@ -49,6 +55,13 @@ def baseline(t: Tables) -> str:
 def is_dealt_exactly(t: Tables) -> bool:
     """Whether A/A tests are made of real counts. Those made of means only restate normal theory."""
     return all(row["is_dealt_exactly"] for row in t.rows("corpus"))
+
+
+def split_fault(t: Tables) -> str | None:
+    """Which of SPLIT_FAULTS gives both halves of a deal the same luck, if any. No verdict may then rest on a deal."""
+    if (signs := t.row("selection_signs")) and signs["cause"]:
+        return str(signs["cause"])
+    return "noisy" if t.row("excess_noise", evidence="declared_aa", is_excess=True) else None
 
 
 def lead_curse(t: Tables) -> Row | None:
@@ -84,6 +97,11 @@ def curse_grade(row: Row) -> str:
 
 def is_lower_better(t: Tables) -> bool:
     return t.metric is not None and t.rows("metrics")[0]["direction"] < 0
+
+
+def direction_note(t: Tables) -> str:
+    metric = shorten(t.metric or "")
+    return f"Lower is better on {metric}, so a positive lift is a fall." if is_lower_better(t) else f"Higher is better on {metric}."
 
 
 def good_way(direction: int) -> str:

@@ -6,13 +6,11 @@ from pathlib import Path
 from statistics import NormalDist
 from typing import Any
 
-import duckdb
-
 from overlift.engine.database import Database
-from overlift.engine.results import open_history
 from overlift.engine.tables import Row, fetch
 from overlift.engine.templates import literal
 from overlift.errors import Refusal
+from overlift.runs.history import attach_history
 from overlift.runs.run import open_run
 from overlift.runs.small_samples import MANY_OUTCOMES, MANY_UNITS, Z_TEST_OUTCOMES, Arms, Readout, rarest_cell
 from overlift.settings import Settings
@@ -84,7 +82,11 @@ def plan(request: Request) -> tuple[Row, list[Row]]:
                 sizes |= _small_sample_sizes(readout, request, sizes, inflation)
             summary = _summary(request, sizes)
             if request.history:
-                summary["metric"], prior = _prior(request.history, request.metric, request.baseline, request.direction)
+                attach_history(run.database, request.history)
+                metric = summary["metric"] = _history_metric(run.database, request, request.baseline)
+                prior = _call(run.database, "plan_prior", "history.priors", metric, request.baseline, sizes["lift_error"])
+                if not prior["experiments"]:
+                    raise Refusal(f"{request.history} has too few trusted tests of {metric!r}. Plan without --history.")
                 summary |= _outlook(run.database, prior, sizes, critical_z, readout, inflation)
     summary |= {"alpha_per_comparison": alpha} | costs
     total = summary.get("total_units")
@@ -212,41 +214,32 @@ def _summary(request: Request, sizes: Row) -> Row:
 
 def _outlook(
     database: Database,
-    prior: list[list[float]],
+    prior: Row,
     sizes: Row,
     critical_z: float,
     readout: Readout | None,
     inflation: float,
 ) -> Row:
-    error = sizes["lift_error"]
-    outlook = _call(database, "plan_outlook", *prior, error, critical_z)
+    # The test goes by sampling alone, so excess noise lowers its bar.
+    error, excess = sizes["lift_error"], math.sqrt(prior["dispersion"])
+    given = prior["centres"], prior["spreads"], prior["weights"], error * excess
+    outlook = _call(database, "plan_outlook", *given, critical_z / excess)
     if readout is None:
         return outlook
     # The two tests are matched at a typical win's true lift, short of those that either is sure to find.
     gain = min(max(outlook["real_lift_of_win"] or 0, 0), critical_z * error)
     matching_z = readout.matching_z(_one_look_arms(sizes, inflation), gain, error)
-    return _call(database, "plan_outlook", *prior, error, matching_z)
+    return _call(database, "plan_outlook", *given, matching_z / excess)
 
 
-def _prior(history: Path, metric: str | None, baseline: float, direction: int) -> tuple[str, list[list[float]]]:
-    """The metric, and the centres, spreads and weights of its true lifts at this baseline."""
-    stretch = f"prior_stretch({literal(baseline)}, typical_baseline, elasticity)"
-    with open_history(history) as connection:
-        try:
-            metrics = {row["metric"]: row for row in fetch(connection.table("metrics").order("position"))}
-            priors = connection.table("priors").filter("kind is null")
-            rows = priors.select(f"metric, centre * {stretch}, spread * {stretch}, weight").fetchall()
-        except duckdb.CatalogException as error:
-            raise Refusal(f"{history} has no prior. Build it again without --select.") from error
-    chosen, names = metric or next(iter(metrics)), ", ".join(map(repr, metrics))
+def _history_metric(database: Database, request: Request, baseline: float) -> str:
+    metrics = {row["metric"]: row for row in fetch(database.connection.table("history.metrics").order("position"))}
+    chosen, names, history = request.metric or next(iter(metrics)), ", ".join(map(repr, metrics)), request.history
     if chosen not in metrics:
-        raise Refusal(f"{history} has no metric {metric!r}. It has: {names}.")
+        raise Refusal(f"{history} has no metric {chosen!r}. It has: {names}.")
     if metrics[chosen]["is_binary"] and not 0 < baseline < 1:
         raise Refusal(f"{chosen!r} is a rate, and --baseline {baseline:g} is not. Pick a --metric from: {names}.")
-    if metrics[chosen]["direction"] != direction:
-        better, mend = ("Higher", "a rise") if direction < 0 else ("Lower", "a fall, with --lower-is-better")
+    if metrics[chosen]["direction"] != request.direction:
+        better, mend = ("Higher", "a rise") if request.direction < 0 else ("Lower", "a fall, with --lower-is-better")
         raise Refusal(f"{better} is better for {chosen!r} in {history}. Plan for {mend}, or pick another --metric.")
-    components = [row[1:] for row in rows if row[0] == chosen]
-    if not components:
-        raise Refusal(f"{history} has too few trusted tests of {chosen!r}. Plan without --history.")
-    return chosen, [list(column) for column in zip(*components, strict=True)]
+    return str(chosen)

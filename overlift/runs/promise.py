@@ -1,15 +1,17 @@
-"""What to promise for the experiments in an export, under the prior of an earlier report or with none."""
+"""What to promise for the experiments in an export, under the prior of an earlier report or the default one."""
 
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
+import duckdb
+
 from overlift.engine.execute import log
-from overlift.engine.results import DATABASE, open_history
+from overlift.engine.results import open_history
 from overlift.engine.tables import Row
-from overlift.engine.templates import literal
 from overlift.errors import Refusal
+from overlift.runs.history import attach_history
 from overlift.runs.run import open_run
 from overlift.settings import Settings
 from overlift.text import wording
@@ -37,8 +39,6 @@ def promise(export: Sequence[Any], history: Path | None, history_metric: str | N
     is_simulated = False
     if history:
         with closing(open_history(history)) as results:
-            if not {"priors", "metrics"} <= {name for (name,) in results.table("models").select("name").fetchall()}:
-                raise Refusal(f"{history} has no prior. Build it again without --select, or with --select priors.")
             ((is_simulated,),) = results.table("run").select("is_simulated").fetchall()
     rows = _rows(export, history, history_metric, settings)
     return [{name: row[name] for name in SHOWN} | {"sentence": _sentence(row, is_simulated)} for row in rows]
@@ -48,10 +48,11 @@ def _rows(export: Sequence[Any], history: Path | None, history_metric: str | Non
     with open_run(settings, history_metric=history_metric) as run:
         run.read(export)
         if history:
-            file = history if history.is_file() else history / DATABASE
-            run.database.execute(f"attach {literal(file)} as history (type duckdb, read_only)")
-            for table in STAND_INS:
-                run.supply(f"history_{table}", run.database.connection.table(f"history.{table}"))
+            attach_history(run.database, history)
+            run.supply("history_metrics", run.database.connection.table("history.metrics"))
+            run.supply("history_priors", run.database.connection.sql("from whole_priors('history.priors')"))
+            with suppress(duckdb.CatalogException):  # It was built with --select, or by an earlier release.
+                run.supply("history_fades", run.database.connection.table("history.promise_fade"))
         for name, stand_in in STAND_INS.items():
             run.supply(name, run.table(stand_in))
         rows = run.rows("new_promises")
@@ -82,19 +83,15 @@ def _sentence(row: Row, is_simulated: bool) -> str:
         clauses.append(
             f"it is {wording.percent(row['lead'])} ahead of the next arm, {wording.shorten(row['next_arm'])}"
         )
-    if row["method"] == "overlift":
-        past = wording.plural(row["experiments"], "SIMULATED experiment" if is_simulated else "past experiment")
+    if row["method"] != "observed":
+        source = f"public experiments ({row['lack']})"
+        if row["method"] == "overlift":
+            past = wording.plural(row["experiments"], "SIMULATED experiment" if is_simulated else "past experiment")
+            source = f"{past} on {wording.shorten(row['history_metric'])}"
         promised = f"{_promised(row)}, and " if row["can_promise"] else ""
-        chance = f"its chance of being truly better is {wording.share(row['prob_better'])}"
-        clauses.append(f"going by {past} on {wording.shorten(row['history_metric'])}, {promised}{chance}")
-    elif row["method"] == "hybrid":
-        corrects = f"corrects for picking the best of {row['candidates']}"
-        if row["candidates"] == 1:
-            corrects = "has nothing to correct with one treatment, so a barely significant win is still flattered"
-        clauses.append(f"{_promised(row)} by the hybrid estimator, which needs no prior ({row['lack']}) and {corrects}")
-    elif not row["is_best"]:
-        clauses.append("with no prior, only the best arm gets a promise")
-    return " ".join(filter(None, [row["caution"], "; ".join(clauses) + ".", row["premises"]]))
+        clauses.append(f"going by {source}, {promised}its chance of being truly better is {wording.share(row['prob_better'])}")
+    fade = wording.fade(row) if row["can_promise"] else None
+    return " ".join(filter(None, [row["caution"], "; ".join(clauses) + ".", fade, row["premises"]]))
 
 
 def _promised(row: Row) -> str:

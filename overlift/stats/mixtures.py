@@ -2,8 +2,8 @@
 
 An experiment has an unknown level with a flat prior, and each arm lies some way from it. A prior is a mixture
 of normal components for the gap between two arms. In a *linked* component all arms of an experiment are drawn
-together, and the posterior is a closed form. In the *independent* components each treatment draws its own, and
-the control's true mean is integrated out on a grid. macros/promise.sql does the same for one experiment.
+together, and the posterior is a closed form. In the *independent* components each arm draws its own, and
+the level is integrated out on a grid. macros/promise.sql does the same for one experiment.
 """
 
 from typing import NamedTuple
@@ -12,7 +12,7 @@ import numpy as np
 
 from overlift.stats.lineups import EXCHANGEABLE, Block, Floats, Prior
 
-GRID_STEP, GRID_NODES = 0.4, 12  # In standard errors of the control, and to each side of its mean.
+GRID_STEP, GRID_NODES = 0.4, 12  # In standard errors of the level, and to each side of its estimate.
 
 
 class Parts(NamedTuple):
@@ -31,14 +31,14 @@ class Linked:
 
     def __init__(self, block: Block, prior: Prior) -> None:
         self.block = block
-        stretch = prior.stretch(block.baseline)
-        self.prior_variance = (prior.spread[:, None] * stretch) ** 2 * EXCHANGEABLE
+        centre, spread = prior.scaled(block)
+        self.prior_variance = spread**2 * EXCHANGEABLE
         centred = block.means
         if block.has_control:
             is_control = (np.arange(len(block.means)) == 0)[:, None, None]
             shared = np.nan_to_num(prior.shared)[:, None]
             self.prior_variance = self.prior_variance * np.where(is_control, shared, 1 - shared) / EXCHANGEABLE
-            centred = centred - ~is_control * prior.centre[:, None] * stretch
+            centred = centred - ~is_control * centre
         self.precision = 1 / (block.variances + self.prior_variance)
         self.level_precision = self.precision.sum(0)
         self.residual = centred - (self.precision * centred).sum(0) / self.level_precision
@@ -65,47 +65,64 @@ class Linked:
 
 
 class Independent:
-    """The posterior where each treatment draws its own component."""
+    """The posterior where each arm draws its own component. With a control, the level is the control's true mean."""
 
     def __init__(self, block: Block, prior: Prior) -> None:
         self.block = block
         step, side = GRID_STEP / block.fineness, GRID_NODES * block.fineness
         self.grid = np.arange(-side, side + 1) * step
-        stretch = prior.stretch(block.baseline)
-        self.centre = prior.centre[:, None] * stretch
-        self.prior_variance = (prior.spread[:, None] * stretch) ** 2
-        error = np.sqrt(block.variances[0] / (block.variances[1:] + self.prior_variance) / 2)
-        scale = error / np.sqrt(block.variances[0])
-        surprise = (block.means[1:] - block.means[0] - self.centre) * scale
-        height = np.log(prior.weight[:, None] / prior.weight.sum() * scale * np.sqrt(2))
+        self.centre, spread = prior.scaled(block)
+        self.means, self.variances = block.means[int(block.has_control) :], block.variances[int(block.has_control) :]
+        if block.has_control:
+            self.origin, self.unit = block.means[0], np.sqrt(block.variances[0])
+            log_node, self.prior_variance = -(self.grid[:, None] ** 2) / 2, spread**2
+        else:
+            self.origin = block.means.mean(0)
+            self.unit = np.sqrt((block.variances.mean(0) + block.means.var(0)) / len(block.means))
+            log_node, self.prior_variance, self.centre = np.log(self.unit), spread**2 * EXCHANGEABLE, 0 * spread
+        scale = 1 / np.sqrt(2 * (self.variances + self.prior_variance))
+        surprise = ((self.means - self.origin - self.centre) * scale).astype(np.float32)
         # The grid comes first. Single precision halves the time of the one large step.
-        nodes = self.grid.astype(np.float32)[:, None, None, None]
-        density = surprise.astype(np.float32) - nodes * error.astype(np.float32)
-        density = np.subtract(height.astype(np.float32), np.square(density, out=density), out=density)
+        density = surprise - self.grid.astype(np.float32)[:, None, None, None] * (scale * self.unit).astype(np.float32)
+        height = np.log(scale * np.sqrt(2)).astype(np.float32)
+        density = np.subtract(height, np.square(density, out=density), out=density)
         peak = density.max((0, 2), keepdims=True)
         density -= peak
         self.density = np.exp(np.maximum(density, -60, out=density), out=density)
-        self.arm_density = self.density.sum(2, dtype=float)
-        log_node = (np.log(self.arm_density) + peak[:, :, 0]).sum(1) - self.grid[:, None] ** 2 / 2
-        self.node_weight, total = normalised(log_node)
-        self.log_evidence: Floats = total + np.log(step / np.sqrt(2 * np.pi))
+        self.log_node = log_node + peak.sum(1, dtype=float)[0] + np.log(step / np.sqrt(2 * np.pi))
+        self.weigh(prior.weight)
+
+    def weigh(self, weight: Floats) -> None:
+        self.weight = weight / weight.sum()
+        self.arm_density = (self.weight.astype(np.float32) @ self.density).astype(float)
+        self.node_weight, self.log_evidence = normalised(np.log(self.arm_density).sum(1) + self.log_node)
+
+    def moments(self, count: int) -> Floats:
+        """For each arm and component: its chance, then that times the grid's node, then times the node's square."""
+        powers = self.grid[:, None, None] ** np.arange(count)[:, None, None, None]
+        others = powers * self.node_weight[:, None] / self.arm_density
+        return np.asarray(np.einsum("pqae,qace->pace", others, self.density) * self.weight[:, None] + 1e-300)
 
     def parts(self, weight: Floats) -> Parts:
-        """One part per arm and component, which matches the control's first two moments on the grid."""
-        block = self.block
-        others = self.node_weight[:, None] / self.arm_density
-        powers = self.grid[:, None, None] ** np.arange(3)[:, None, None, None]
-        mass, first, second = np.einsum("pqae,qace->pace", powers * others, self.density) + 1e-300
-        shift = first / mass
-        reference = block.means[0] + shift * np.sqrt(block.variances[0])
-        variance = np.maximum(second / mass - shift**2, 0) * block.variances[0]
-        kept = self.prior_variance / (self.prior_variance + block.variances[1:])
-        gap = kept * (block.means[1:] - reference) + (1 - kept) * self.centre
-        gap_variance = kept * block.variances[1:] + kept**2 * variance
-        treatments = Parts(weight * mass, gap, reference, gap_variance, -kept * variance, variance)
-        # The control is its own reference, of which any treatment's parts give the posterior.
-        is_kept = (1, 0, 1, 0, 0, 1)
-        return Parts(*(np.concatenate([x[:1] * k, x]) for x, k in zip(treatments, is_kept, strict=True)))
+        """One part per arm and component, which matches the level's first two moments on the grid."""
+        mass, first, second = self.moments(3)
+        level = self.origin + first / mass * self.unit
+        variance = np.maximum(second / mass - (first / mass) ** 2, 0) * self.unit**2
+        kept = self.prior_variance / (self.prior_variance + self.variances)
+        gap = kept * (self.means - level) + (1 - kept) * self.centre
+        if self.block.has_control:
+            gap_variance = kept * self.variances + kept**2 * variance
+            treatments = Parts(weight * mass, gap, level, gap_variance, -kept * variance, variance)
+            # The control is its own reference, of which any treatment's parts give the posterior.
+            is_kept = (1, 0, 1, 0, 0, 1)
+            return Parts(*(np.concatenate([x[:1] * k, x]) for x, k in zip(treatments, is_kept, strict=True)))
+        # The true average is independent of the gaps to it, so its variance is not theirs.
+        average = (self.block.reference_shares * mass * (level + gap)).sum((0, 1))
+        average_variance = 1 / (1 / self.variances).sum(0)
+        gap_variance = np.maximum(kept * self.variances + (1 - kept) ** 2 * variance - average_variance, 0)
+        return Parts(
+            *np.broadcast_arrays(weight * mass, level + gap - average, average, gap_variance, 0, average_variance)
+        )
 
 
 def normalised(log_weights: Floats) -> tuple[Floats, Floats]:
@@ -117,8 +134,8 @@ def normalised(log_weights: Floats) -> tuple[Floats, Floats]:
 
 
 def is_gridded(block: Block) -> bool:
-    """Whether treatments can draw their own components: there are several, and a control."""
-    return block.has_control and len(block.means) > 2
+    """Whether there are enough arms for it to matter that each draws its own component."""
+    return len(block.means) > 2
 
 
 def posterior_parts(block: Block, prior: Prior) -> Parts:

@@ -1,5 +1,7 @@
 """Each arm's posterior under a prior: its true mean, its lift, and the chance that it is better."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.special import ndtr, ndtri
 
@@ -32,7 +34,18 @@ def _chances(parts: Parts, block: Block) -> dict[str, Floats]:
 
 
 def intervals(block: Block, prior: Prior) -> dict[str, Floats]:
-    """`chances`, and the lift's equal-tailed 95% interval and variance."""
+    """`chances`, and the lift's variance and 95% interval. The interval also holds if lifts are as large as the
+    history leaves room for, or if arms are as noisy. `noisy_lift` is the lift in that last reading."""
+    plain = bold = noisy = _interval(block, prior)
+    if prior.leeway > 1:
+        bold = _interval(block, replace(prior, centre=prior.centre * prior.leeway, spread=prior.spread * prior.leeway))
+    if prior.most_dispersion > prior.dispersion:
+        noisy = _interval(block.at_worst(prior), prior)
+    low, high = ([each[end] for each in (plain, bold, noisy)] for end in ("low", "high"))
+    return plain | {"low": np.min(low, 0), "high": np.max(high, 0), "noisy_lift": noisy["lift"]}
+
+
+def _interval(block: Block, prior: Prior) -> dict[str, Floats]:
     parts = posterior_parts(block, prior)
     columns = _chances(parts, block)
     lift, better, worse = columns["lift"], columns["prob_better"], columns["prob_worse"]
@@ -47,7 +60,7 @@ def intervals(block: Block, prior: Prior) -> dict[str, Floats]:
         ends.append(curve.solve(target.ravel(), side.ravel(), start.ravel()).reshape(lift.shape))
     # No history can rule out effects below its resolution, so no interval claims to.
     noise = block.variances[:, 0] + (block.reference_shares**2 * block.variances).sum(0)
-    resolution = prior.resolution * prior.stretch(block.baseline)
+    resolution = prior.resolution * prior.stretch(block)
     least = ndtri(1 - TAIL) * resolution * np.sqrt(noise / (noise + resolution**2))
     widen = np.maximum(least - (ends[1] - ends[0]) / 2, 0)
     return columns | {

@@ -8,10 +8,10 @@ from overlift.stats.lineups import EXCHANGEABLE, Block, Floats, Prior
 
 def surprise(block: Block, prior: Prior) -> dict[str, Floats]:
     """For each arm, the chance of a gap to the reference at least as far from zero as the one observed."""
-    shares, stretch = block.reference_shares, prior.stretch(block.baseline)
+    shares, (centre, spread) = block.reference_shares, prior.scaled(block)
     gap = abs(block.means - (shares * block.means).sum(0))
-    centre = prior.centre[:, None] * stretch * block.has_control
-    each_arm = block.variances + EXCHANGEABLE * (prior.spread[:, None] * stretch) ** 2
+    centre = centre * block.has_control
+    each_arm = block.variances + EXCHANGEABLE * spread**2
     variance = each_arm * (1 - 2 * shares) + (shares**2 * each_arm).sum(0)
     sd = np.sqrt(np.maximum(variance, 1e-24))
     tails = ndtr((centre - gap) / sd) + ndtr((-centre - gap) / sd)
@@ -23,17 +23,19 @@ def draws(block: Block, prior: Prior, rng: np.random.Generator) -> dict[str, Flo
     shape = block.means[:, 0].shape
     is_alone = np.isnan(prior.shared)
     component = np.tile(rng.choice(len(is_alone), shape[1], p=prior.weight), (shape[0], 1))
-    centre, shared = np.zeros(shape), np.full(shape, EXCHANGEABLE)
+    if is_alone.any():
+        odds = prior.weight * is_alone
+        own = rng.choice(len(is_alone), shape, p=odds / odds.sum())
+        component = np.where(is_alone[component], own, component)
+    centre, spread = (np.take_along_axis(each, component, 0) for each in prior.scaled(block))
+    centre[: 1 if block.has_control else None] = 0
+    shared = np.full(shape, EXCHANGEABLE)
     if block.has_control:
-        if is_alone.any():
-            odds = prior.weight * is_alone
-            own = rng.choice(len(is_alone), shape, p=odds / odds.sum())
-            component = np.where(is_alone[component], own, component)
-        centre[1:], shared = prior.centre[component[1:]], np.nan_to_num(prior.shared[component])
+        shared = np.nan_to_num(prior.shared[component])
         shared[0] = 1 - shared[0]
-    effects = centre + prior.spread[component] * np.sqrt(1 - shared) * rng.standard_normal(shape)
+    effects = centre + spread * np.sqrt(1 - shared) * rng.standard_normal(shape)
     # Effects multiply, so that a mean never changes its sign.
     level = block.means[:, 0].mean(0)
-    factors = np.exp(np.clip(np.sign(level) * effects * prior.stretch(block.baseline), -10, 10))
+    factors = np.exp(np.clip(np.sign(level) * effects, -10, 10))
     true_means = (level + np.sign(level) * (factors / factors.mean(0) - 1)) * block.baseline
     return {"true_mean": true_means, "noise": rng.standard_normal(shape)}

@@ -106,5 +106,16 @@ def interval(row: Mapping[str, Any], column: str, style: str = "lift") -> str:
     return " to ".join(dict.fromkeys(map(FORMATS[style], (low, high))))
 
 
+def fade(row: Mapping[str, Any]) -> str:
+    """What a row of `promise_fade` says of promises, or nothing if there is none."""
+    if row.get("kept") is None:
+        return ""
+    return (
+        f"In this history, promises made halfway through a test (day {count(row['halfway_day'])} of "
+        f"{count(row['last_day'])}, typically) kept {percent(row['kept'], 0)} of their lift by its end "
+        f"({percent(row['kept_low'], 0)} to {percent(row['kept_high'], 0)}). What is left after that is unknown."
+    )
+
+
 FORMATS: dict[str, Callable[..., str]] = {name: each for name, each in globals().items() if isfunction(each)}
 """Every function here by its name, which is how the page's filters and columns ask for one."""

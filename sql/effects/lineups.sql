@@ -15,6 +15,9 @@
 --   out if its baseline is both too near zero and under a quarter of the average
 -- is_rough: some arm is too small, or too small for its skew, for normal theory to be accurate
 -- kind: the kind of test that the input gives or, failing that, what varied
+-- start_day: when it started, in days since 1970
+-- has_plan: the input gives its planned size. That of a cluster test is not in clusters, and is not used
+-- planned_units: total_units, had the experiment run to its planned size
 -- fold: from 0 to 4. A prior that is scored on this experiment is fitted on the other folds
 -- half: 0 or 1. The same for fits that need only two folds
 with grouped as (
@@ -32,7 +35,7 @@ with grouped as (
 )
 
 select
-    grouped.*, has_control, started, is_declared_aa,
+    grouped.*, has_control, started, is_declared_aa, team,
     control_else(control_estimate, average) as baseline,
     unit_variance(family, average, average_variance) > 0 as is_varying,
     -- A mean is too near zero within three standard errors of it, and a rate only at zero.
@@ -42,8 +45,14 @@ select
     and (family = 'count' or (is_varying and (has_lift or baseline / average > 0.25))) as has_level,
     family = 'mean' and fewest_units < greatest(30, 25 * skew * skew) as is_rough,
     nullif(coalesce(kind, varied), '') as kind,
+    started - date '1970-01-01' as start_day,
+    experiments.planned_units is not null and clustered.experiment is null as has_plan,
+    total_units
+    * if(has_plan, greatest(experiments.planned_units / max(total_units) over (partition by experiment), 1), 1)
+        as planned_units,
     fold_of(experiment, {{ priors.folds }}) as fold,
     fold_of(experiment, 2) as half
 from grouped
 inner join {{ ref('experiments') }} using (experiment)
+left join {{ ref('clustered_experiments') }} as clustered using (experiment)
 order by lineup

@@ -37,7 +37,6 @@ totals as (
     group by metric
 )
 
--- The posterior estimate under an inverse chi-square prior that is worth four A/A tests with no excess.
-select *, greatest((statistic + 4) / (freedom + 4), 1) as dispersion, dispersion >= 1.1 as is_material
+select *, shrunk_dispersion(statistic, freedom) as dispersion, dispersion >= 1.1 as is_material
 from totals
 order by metric

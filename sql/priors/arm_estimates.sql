@@ -10,23 +10,23 @@
 -- promised_high: the high end. Either is NULL where the interval has no bound
 -- prob_better: the chance that the arm is truly better than its baseline; having no effect is not being better
 -- prob_worse: the chance that it is truly worse
--- method: overlift (the history's prior); hybrid (for the best treatment, where there is no prior); else observed
+-- method: overlift (the history's prior); default (the prior from public data, where there is no history); else
+--   observed
 with methods as (
-    select *, 'overlift' as method from {{ ref('arm_posteriors') }}
-    union all by name
-    select *, 'hybrid' as method from {{ ref('hybrid_lifts') }}
-    where lift is not null
+    select metric, if(max(experiments) > 0, 'overlift', 'default') as method from {{ ref('priors') }}
+    group by metric
 ),
 
 raw_signs as (
     select
         lineup, position, method, prob_better, prob_worse,
-        coalesce(direction * estimate, lineups.baseline + direction * lift * abs(lineups.baseline)) as shrunk,
+        direction * estimate as shrunk,
         if(lineup in (from {{ ref('promisable_lineups') }}), direction * lift, null) as promised,
         if(direction > 0, low, -high) as lowest,
         if(direction > 0, high, -low) as highest
-    from methods
+    from {{ ref('arm_posteriors') }}
     inner join {{ ref('lineups') }} using (lineup)
+    inner join methods using (metric)
 ),
 
 analysed as (
@@ -36,6 +36,11 @@ analysed as (
     from {{ ref('estimates') }}
     left join {{ ref('effects') }} using (lineup, position)
     left join raw_signs using (lineup, position)
+),
+
+signs as (
+    select experiment, metric, min(mean) >= 0 as is_never_negative from {{ ref('arms') }}
+    group by experiment, metric
 )
 
 select
@@ -44,12 +49,13 @@ select
     observed_lift,
     -- The prior is normal, so it can carry a rate just past its range.
     if(conversions is null or shrunk is null, coalesce(shrunk, estimate), least(greatest(shrunk, 0), 1)) as estimate,
-    if(is_control, null, promised) as promised_lift,
-    if(promised_lift is null, null, bounded_low(lowest, conversions is not null)) as promised_low,
+    if(is_control, null, bounded_low(promised, is_never_negative)) as promised_lift,
+    if(promised_lift is null, null, bounded_low(lowest, is_never_negative)) as promised_low,
     if(promised_lift is null, null, bounded_high(highest)) as promised_high,
     if(is_control, null, prob_better) as prob_better,
     if(is_control, null, prob_worse) as prob_worse,
     coalesce(method, 'observed') as method
 from {{ ref('arms') }}
 left join analysed using (experiment, metric, arm)
+inner join signs using (experiment, metric)
 order by experiment, metric, is_control desc, arm

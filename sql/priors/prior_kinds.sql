@@ -5,10 +5,10 @@
 --
 -- experiments: the trusted experiments of that kind
 select metric, kind, kind_number, count(*) as experiments
-from {{ ref('trusted_lineups') }}
+from {{ ref('taught_lineups') }}
 where kind_number >= 0
 group by all
 union all
 select metric, null as kind, -1 as kind_number, count(*) as experiments
-from {{ ref('trusted_lineups') }}
+from {{ ref('taught_lineups') }}
 group by metric

@@ -1,4 +1,4 @@
--- Has any metric enough trusted experiments to fit a prior?
+-- Has any metric enough trusted experiments to sum up?
 --
 -- @kind need
 -- @needs history

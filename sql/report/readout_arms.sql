@@ -31,7 +31,7 @@ promises as (
         promised_low as promised_lift_low,
         promised_high as promised_lift_high
     from {{ ref('arm_estimates') }}
-    where method = 'overlift'
+    where method != 'observed'
 )
 
 select

@@ -17,7 +17,7 @@
 -- flags: the experiment's trust checks that warn or fail
 with promises as (
     select * exclude (estimate) from {{ ref('arm_estimates') }}
-    where method = 'overlift'
+    where method != 'observed'
 ),
 
 listed as (

@@ -5,6 +5,8 @@
 --
 -- started: its first day, as given or as its earliest date
 -- kind: the kind of experiment, as given
+-- team: the team that ran it, as given
+-- planned_units: its planned size, in all arms together, as given
 -- split: the part of the data set that it belongs to
 -- varied: headline, image, both or neither; NULL if the input gives no headlines or images
 -- has_control: whether one of its arms is the control
@@ -31,7 +33,9 @@ select
 {% for window in settings.bad_windows %}
         or started between date {{ window.start | literal }} and date {{ window.end | literal }}
 {% endfor %}
-    ) is true as in_bad_window
+    ) is true as in_bad_window,
+    team,
+    planned_units
 from {{ ref('screened_experiments') }}
 where reason is null
 order by experiment

@@ -18,6 +18,8 @@ select
     if(times_are_dates, floor(least(min(started), min(first_instant))), 0) as origin,
     floor(max(last_instant)) - origin as last_row_day,
     min(kind) as kind,
+    min(team) as team,
+    nullif(max(planned_units), 0) as planned_units,
     min(split) as split,
     coalesce(min(headline) != max(headline), false) as varied_headline,
     coalesce(min(image) != max(image), false) as varied_image,

@@ -12,6 +12,7 @@ from overlift.inputs.roles import is_outcome
 from overlift.questions import Option, Question
 
 MOST_OPTIONS = 12
+TEAM_NAMES = ("team", "teamname", "squad", "ownerteam", "owningteam")
 _CLOCK = re.compile(r".*:.*")
 _LETTER = re.compile("[A-Za-z]")
 
@@ -81,6 +82,17 @@ def find_unit(evidence: Evidence) -> None:
         is_id = names.identifies_people(column.name) and len(column.counts) >= 30 and None not in column.values
         if is_id and column.are_labels and mixed_share(evidence.sampled_spread(column)) <= 0.05:
             evidence.part.layout.columns["unit"] = column.position
+            return
+
+
+def find_team(evidence: Evidence) -> None:
+    """A column that is named after a team says who ran each experiment, if none of several has two."""
+    header, part = evidence.part.header, evidence.part
+    named = [at for at in part.spare if header.plain[at] in TEAM_NAMES]
+    for column in (evidence.sample[at] for at in named if evidence.is_open("team")):
+        owners = {each for each in zip(evidence.experiments, column.values, strict=True) if each[1]}
+        if len(owners) == len(dict(owners)):
+            part.layout.columns["team"] = column.position
             return
 
 

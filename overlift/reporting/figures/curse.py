@@ -4,7 +4,7 @@ import pandas as pd
 import plotnine as p9
 
 from overlift.engine.tables import Row, Tables
-from overlift.reporting.claims import baseline, curse_grade, lead_curse
+from overlift.reporting.claims import baseline, curse_grade, lead_curse, split_fault
 from overlift.reporting.figures._layers import by_measure, dots, intervals, reference, trends
 from overlift.reporting.figures._style import CLAIMED, INK, REAL, chart, figure, percents
 from overlift.text.wording import count, label, lift, share, shorten
@@ -26,7 +26,7 @@ def _known(t: Tables, **where: object) -> list[Row]:
 
 @figure("curse")
 def curse(t: Tables) -> p9.ggplot | None:
-    if not (lead := lead_curse(t)):
+    if split_fault(t) or not (lead := lead_curse(t)):
         return None
     names = {"all": "All\nwinners", "significant": "Significant\nwinners"}
     rows = sorted((row for row in _known(t, selection_share=0.5) if row["slice"] in names), key=lambda row: row != lead)
@@ -65,7 +65,7 @@ def curse(t: Tables) -> p9.ggplot | None:
 
 @figure("curse")
 def curse_by_arms(t: Tables) -> p9.ggplot | None:
-    if len(rows := _known(t, slice="arms")) < 3:
+    if split_fault(t) or len(rows := _known(t, slice="arms")) < 3:
         return None
     data = by_measure(rows, PARTS)
     most = next((row for row in reversed(rows) if row["experiments"] >= 50), rows[-1])
@@ -87,7 +87,7 @@ def curse_by_arms(t: Tables) -> p9.ggplot | None:
 
 @figure("curse")
 def curse_by_slice(t: Tables) -> p9.ggplot | None:
-    if not (lead := lead_curse(t)) or len(shares := _known(t, slice=lead["slice"])) < 2:
+    if split_fault(t) or not (lead := lead_curse(t)) or len(shares := _known(t, slice=lead["slice"])) < 2:
         return None
     named = {f"Picked on {share(row['selection_share'])}": row for row in shares}
     if lead["slice"] == "all":

@@ -11,7 +11,7 @@ from overlift.text.wording import lift
 
 @figure("recommended_rule")
 def decision_rules(t: Tables) -> p9.ggplot:
-    advice, rules = t.rows("recommended_rule")[0], t.frame("decision_rules")
+    advice, rules = t.rows("recommended_rule")[0], t.frame("decision_rules").dropna(subset="advantage")
     usual = advice["usual_rule"]
     rules["name"] = pd.Categorical(rules.rule, categories=rules.rule[::-1])
     colors = dict.fromkeys(rules.rule, GREY) | {usual: CLAIMED, advice["rule"]: REAL}
@@ -21,8 +21,8 @@ def decision_rules(t: Tables) -> p9.ggplot:
             p9.aes("name", "advantage", color="rule"),
             title=f"\u201c{advice['rule']}\u201d gains {lift(advice['advantage'])} an experiment over {usual}"
             if advice["is_clear"]
-            else f"This history can't show that choosing another rule beats {usual}",
-            subtitle="Each rule decides on half the traffic and is scored on the rest; 95% intervals",
+            else f"This history can't show that another rule beats {usual}",
+            subtitle="Each rule decides on all the traffic, and the history's prior scores it; 95% intervals",
             y=f"Real lift per experiment, over {usual}",
             height=4.8,
         )

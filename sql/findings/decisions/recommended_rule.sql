@@ -1,18 +1,20 @@
--- Which rule should this team adopt, and what would it gain over the usual one?
--- One row per metric. The gain is that of choosing: each fold is scored with the rule that did best on the others.
+-- Which rule should this team adopt, and what would it gain over the usual one, at the traffic that its tests have?
+-- One row per metric.
 --
 -- @kind finding
 -- @needs trusted_history
 --
 -- rule: the one to adopt: best_rule where is_clear, and otherwise usual_rule
 -- usual_rule: p < alpha
--- best_rule: the one with the highest gain on all the experiments. Of those within 2% of it, the one that ships least
--- advantage: the real lift per experiment that the chosen rules gain over usual_rule
--- is_clear: the chosen rules clearly gain, and clearly more than usual_rule
--- folds_agreeing: the folds for which the others chose best_rule
+-- best_rule: the one with the highest gain. Of those within 2% of it, the one that ships least, or else the usual one
+-- advantage: the real lift per experiment that best_rule gains over usual_rule
+-- is_clear: best_rule clearly gains, and clearly more than usual_rule, and no sound split shows it to gain less
+-- folds_agreeing: how many of five folds of the experiments can be left out, one at a time, with the same best_rule
+{% set usual = "'p < %s'" % settings.alpha %}
 with by_fold as materialized (
-    select metric, rule, fold, total(gain) as gain, total(ships) as ships
+    select metric, rule, fold, total(gain) as gain, count(position) as ships
     from {{ ref('rule_outcomes') }}
+    where not knows_more
     group by metric, rule, fold
 ),
 
@@ -22,7 +24,7 @@ folds as (
 ),
 
 trained as (
-    select metric, left_out, rule, total(gain) as gain, total(ships) as ships
+    select metric, left_out, rule, total(gain) as gain, sum(ships) as ships
     from by_fold
     inner join folds using (metric)
     where fold is distinct from left_out
@@ -35,27 +37,23 @@ near_best as (
 ),
 
 choices as (
-    select metric, left_out as fold, first(rule order by ships, rule) as rule
+    select metric, left_out, first(rule order by ships, rule != {{ usual }}, rule) as rule
     from near_best
     group by metric, left_out
 ),
 
-scored as (
-    select
-        metric, best_rule,
-        count(*) as experiments,
-        {{ intervals.ratio('advantage', 'outcomes.advantage', '1') }},
-        count(distinct fold) filter (where rule = best_rule) as folds_agreeing,
-        coalesce(advantage_low > 0 and clustered_limit(outcomes.gain, 1, -1) > 0, false) as is_clear
-    from {{ ref('rule_outcomes') }} as outcomes
-    semi join choices using (metric, fold, rule)
-    inner join (select metric, rule as best_rule from choices where fold is null) using (metric)
-    group by metric, best_rule
+best as (
+    select metric, rule, count(left_out) as folds_agreeing from choices
+    group by metric, rule
+    having bool_or(left_out is null)
 )
 
 select
-    *,
-    'p < {{ settings.alpha }}' as usual_rule,
+    metric, best.rule as best_rule, decision_rules.experiments, advantage, advantage_low, advantage_high, folds_agreeing,
+    coalesce(advantage_low > 0 and gain_low > 0 and (split_advantage_high >= 0 or cause is not null), false) as is_clear,
+    {{ usual }} as usual_rule,
     if(is_clear, best_rule, usual_rule) as rule
-from scored
+from best
+inner join {{ ref('decision_rules') }} using (metric, rule)
+inner join {{ ref('selection_signs') }} using (metric)
 order by metric

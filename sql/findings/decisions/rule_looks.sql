@@ -1,5 +1,5 @@
--- Which treatment leads at each of five equal looks through the selected half, where it passes a single test?
--- One row per deal and look. A deal with under ten units in an arm's half has none.
+-- Which treatment leads at each of five equal looks through the traffic that decides, where it passes a single test?
+-- One row per deal and look. An experiment with under twenty units in an arm has none.
 --
 -- @kind scratch
 --

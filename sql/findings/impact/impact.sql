@@ -1,5 +1,5 @@
 -- What did all the shipped winners claim, what are they really worth, and how many are false?
--- One row per metric with a prior. Only trusted experiments count.
+-- One row per metric with a trusted history. Only trusted experiments count.
 --
 -- @kind finding
 -- @needs trusted_history
@@ -23,7 +23,7 @@ select
     1 - safe_divide(honest_lift_high, claimed_lift) as share_lost_low,
     1 - safe_divide(honest_lift_low, claimed_lift) as share_lost_high,
     false_share, wrong_sign_share
-from (from {{ ref('prior_kinds') }} where kind is null)
+from (select metric, count(*) as experiments from {{ ref('trusted_lineups') }} group by metric)
 left join (from {{ ref('impact_totals') }} where month is null) as totals using (metric)
 left join doubts using (metric)
 order by metric

@@ -1,6 +1,7 @@
 -- What had the shipped winners claimed and delivered by the end of each month, and in all?
 -- One row per metric and month in which a winner's experiment started, and one with no month for all winners.
--- An interval adds the winners' own doubt to the prior's, which comes from refitting it without each fold.
+-- An interval adds the winners' own doubt to the prior's, which is how far the total varies among its rivals.
+-- It reaches as low as it would if arms were as noisy as they may be.
 --
 -- @kind scratch
 --
@@ -12,6 +13,7 @@
 -- claimed_compound: the observed lifts compounded; NULL unless the metric is declared shared
 -- honest_compound: the same under the prior
 {% set measures = ['lift', 'extra', 'compound'] %}
+{% set lifts = {'claimed': 'claimed_lift', 'honest': 'honest_lift', 'noisy': 'noisy_lift', 'rival': 'under_prior.lift'} %}
 with shipped as (
     select shipped_winners.*, lineup, position, direction, cast(date_trunc('month', started) as date) as start_month
     from {{ ref('shipped_winners') }}
@@ -23,17 +25,13 @@ their_arms as (
     semi join shipped using (lineup)
 ),
 
-refits as (
-    select * rename (fold as left_out) from {{ ref('fold_priors') }}
-),
-
-{{ priors.under('posterior_chances', 'their_arms', 'refits', rivals='left_out') }},
+{{ priors.under('posterior_chances', 'their_arms', ref('rival_priors'), rivals='rival') }},
 
 by_month as (
     select
-        shipped.metric, direction, left_out, start_month,
+        shipped.metric, direction, rival, start_month,
         count(*) as winners,
-{% for name, lift in [('claimed', 'claimed_lift'), ('honest', 'honest_lift'), ('refitted', 'under_prior.lift')] %}
+{% for name, lift in lifts.items() %}
         total({{ lift }}) as {{ name }}_lift,
         total({{ lift }} * exposure) as {{ name }}_extra,
         total(ln(growth(direction, {{ lift }}))) as {{ name }}_compound,
@@ -43,7 +41,7 @@ by_month as (
         total(honest_variance / pow(growth(direction, shipped.honest_lift), 2)) as variance_compound
     from under_prior
     inner join shipped using (lineup, position)
-    group by shipped.metric, direction, left_out, start_month
+    group by shipped.metric, direction, rival, start_month
 ),
 
 months as (
@@ -52,9 +50,9 @@ months as (
 
 so_far as (
     select
-        metric, direction, left_out, month,
+        metric, direction, rival, month,
         sum(winners) as winners,
-{% for name in ['claimed', 'honest', 'refitted', 'variance'] %}
+{% for name in lifts | list + ['variance'] %}
 {% for measure in measures %}
         total({{ name }}_{{ measure }}) as {{ name }}_{{ measure }},
 {% endfor %}
@@ -62,32 +60,45 @@ so_far as (
     from by_month
     inner join months using (metric)
     where month is null or start_month <= month
-    group by metric, direction, left_out, month
+    group by metric, direction, rival, month
 ),
 
 margins as (
     select
         metric, direction, month,
-        any_value(columns('^(winners|claimed_|honest_)')),
+        any_value(columns('^(winners|claimed_|honest_|noisy_)')),
 {% for measure in measures %}
-        sqrt(
-            pow(1.96, 2) * any_value(variance_{{ measure }})
-            + pow(t_95({{ priors.folds - 1 }}), 2) * {{ priors.folds - 1 }}
-            * var_pop(refitted_{{ measure }} order by left_out)
-        ) as margin_{{ measure }},
+        mean_of(rival_{{ measure }}) as usual_{{ measure }},
+        sqrt(pow(1.96, 2) * any_value(variance_{{ measure }}) + pow({{ priors.doubt('rival_' ~ measure) }}, 2))
+            as margin_{{ measure }},
 {% endfor %}
     from so_far
     group by metric, direction, month
+),
+
+-- The compounded lifts are logs of the metric's growth, which falls where lower is better.
+ends as (
+    select
+        *,
+{% for measure in measures %}
+{% set way = 'direction' if measure == 'compound' else 1 %}
+{% for end, most, side in [('low', 'least', '-'), ('high', 'greatest', '+')] %}
+        {{ way }} * (
+            {{ most }}({{ way }} * honest_{{ measure }}, {{ way }} * noisy_{{ measure }}, {{ way }} * usual_{{ measure }})
+            {{ side }} margin_{{ measure }}
+        ) as honest_{{ measure }}_{{ end }},
+{% endfor %}
+{% endfor %}
+    from margins
 )
 
 select
     metric, month,
     cast(winners as bigint) as winners,
-    {% for kind, end, side in [('claimed', '', 0), ('honest', '', 0), ('honest', '_low', -1), ('honest', '_high', 1)] %}
-    (margins.{{ kind }}_lift + {{ side }} * margin_lift) / winners as {{ kind }}_lift{{ end }},
-    margins.{{ kind }}_extra + {{ side }} * margin_extra as {{ kind }}_extra{{ end }},
-    if(is_shared, direction * compounded(margins.{{ kind }}_compound + {{ side }} * direction * margin_compound), null)
-        as {{ kind }}_compound{{ end }},
+    {% for kind, end in [('claimed', ''), ('honest', ''), ('honest', '_low'), ('honest', '_high')] %}
+    ends.{{ kind }}_lift{{ end }} / winners as {{ kind }}_lift{{ end }},
+    {{ kind }}_extra{{ end }},
+    if(is_shared, direction * compounded(ends.{{ kind }}_compound{{ end }}), null) as {{ kind }}_compound{{ end }},
     {% endfor %}
-from margins
+from ends
 inner join {{ ref('metrics') }} using (metric, direction)

@@ -7,9 +7,9 @@
 -- outcome: win, flat or loss
 -- treatments: those counted
 -- reported_share: by the readout; flat is not significant
--- estimated_share: under the history's prior; flat is a true lift within the margin. Its interval comes from
---   refitting the prior without each fold
--- margin: the smallest lift that this history could tell from none, at a typical baseline
+-- estimated_share: under the history's prior; flat is a true lift within the margin. Its interval is that of
+--   the prior's own doubt
+-- margin: the smallest lift that this history could tell from none, in a typical experiment
 with treatments as materialized (
     select
         metric, has_control,
@@ -31,14 +31,14 @@ reported as (
 ),
 
 components as (
-    from {{ ref('fold_priors') }}
+    from {{ ref('rival_priors') }}
     union all by name
     from {{ ref('priors') }}
 ),
 
 estimated as (
     select
-        metric, fold, margin,
+        metric, rival, margin,
         {% for outcome, side in [('win', 1), ('loss', -1)] %}
         weighted_mean(
             normal_cdf((if(has_control, {{ side }} * centre, 0) - margin) / (narrowing * spread + 1e-12)),
@@ -50,15 +50,14 @@ estimated as (
     inner join treatments using (metric)
     inner join (select distinct metric, resolution as margin from {{ ref('priors') }}) using (metric)
     where kind is null
-    group by metric, fold, margin
+    group by metric, rival, margin
 ),
 
 doubted as (
     select
         metric, outcome, margin,
-        any_value(share) filter (where fold is null) as estimated_share,
-        t_95({{ priors.folds - 1 }})
-        * sqrt({{ priors.folds - 1 }} * var_pop(share order by fold) filter (where fold is not null)) as doubt
+        any_value(share) filter (where rival is null) as estimated_share,
+        {{ priors.doubt('if(rival is null, null, share)') }} as doubt
     from estimated
     unpivot (share for outcome in (win, flat, loss))
     group by metric, outcome, margin

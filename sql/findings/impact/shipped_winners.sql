@@ -8,6 +8,7 @@
 -- claimed_lift: the observed lift
 -- honest_lift: the lift to expect under the history's prior
 -- honest_variance: its posterior variance
+-- noisy_lift: honest_lift, if arms are as noisy as they may be
 -- exposure: the baseline times the experiment's units, so a lift times this is the extra total among them
 -- prob_better: the chance that it is truly better
 -- prob_worse: the chance that it is truly worse
@@ -29,6 +30,7 @@ select
     shipped.lift as claimed_lift,
     posteriors.lift as honest_lift,
     posteriors.variance as honest_variance,
+    noisy_lift,
     abs(shipped.baseline) * total_units * coalesce(clustered_units / clusters, 1) as exposure,
     prob_better, prob_worse
 from shipped

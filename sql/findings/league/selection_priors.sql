@@ -7,10 +7,10 @@
 --   are the same for every kind
 with {{ priors.steadied(ref('selected_halves')) }},
 
-{{ priors.fitted('steadied', by_fold=true) }},
+{{ priors.fitted('steadied', by_fold=true, with_noise=false) }},
 
 normal as (
-    select metric, fold, unnest(fit_normal_prior(sampled), recursive := true) from samples
+    select metric, fold, cast([] as varchar[]) as teams, unnest(fit_normal_prior(sampled), max_depth := 2) from samples
     where len(sampled) > 0
 ),
 
@@ -18,13 +18,14 @@ kinds as (
     select distinct metric, fold, kind from fitted
 )
 
-select 'overlift' as estimator, metric, fold, kind, {{ priors.components }} from fitted
+select 'overlift' as estimator, metric, fold, kind, {{ priors.columns }} from fitted
 union all
-select 'normal_prior' as estimator, metric, fold, kind, {{ priors.components }}
+select 'normal_prior' as estimator, metric, fold, kind, {{ priors.columns }}
 from normal
 inner join kinds using (metric, fold)
 union all
 select
     'fixed_prior' as estimator, metric, fold, kind,
-    0 as centre, 0.05 as spread, 0.5 as shared, 1 as weight, 1 as typical_baseline, 0 as elasticity, 0 as resolution
-from kinds
+    0 as centre, 0.05 as spread, shared, weight, teams, {{ priors.traits }}
+from normal
+inner join kinds using (metric, fold)

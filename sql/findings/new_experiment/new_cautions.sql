@@ -41,7 +41,7 @@ cautions as (
         ) as caution
     from {{ ref('lineups') }}
     inner join {{ ref('priors') }} using (metric)
-    where abs(average) / typical_baseline not between 1 / 8 and 8
+    where experiments > 0 and abs(average) / typical_baseline not between 1 / 8 and 8
     union all
     select experiment, metric, 4 as gravity, format('{:,} rows were left out ({}).', row_count, reason) as caution
     from {{ ref('exclusions') }}

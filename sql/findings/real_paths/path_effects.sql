@@ -1,32 +1,8 @@
 -- What would each effect have been, had the experiment been read at each step?
--- One row per lineup, step and arm other than the control, where two arms can be compared. It is as in `effects`.
+-- One row per row of `path_arms` other than a control. It is as in `effects`.
 --
 -- @kind view
-with moments as (
-{% if settings.time_kind == 'cumulative' %}
-    select *, false as is_stratified from {{ ref('path_periods') }}
-{% else %}
-    select cohorts.*, experiment from {{ ref('cohort_moments') }} as cohorts
-    inner join {{ ref('lineups') }} using (lineup)
-{% endif %}
-),
-
-{{ adjustments.adjusted('moments', 'lineup, metric, step') }},
-
-usable as (
-    select
-        lineup, step, arm, is_control, has_control, lineups.family, direction, has_lift, lineups.skew,
-        adjusted.estimate, unit_variance,
-        cast(adjusted.units as double) as units
-    from adjusted
-    inner join {{ ref('estimates') }} using (lineup, arm)
-    inner join {{ ref('lineups') }} using (lineup)
-    where adjusted.units >= 2 and adjusted.estimate is not null and unit_variance is not null
-),
-
-{{ effects.comparable('usable', 'lineup, step') }},
-
-{{ effects.compared('comparable', 'lineup, step') }}
+with {{ effects.compared(ref('path_arms'), 'lineup, step') }}
 
 select * from compared
 where not is_control

@@ -4,7 +4,7 @@
 -- @kind given
 --
 -- units: the row's units. Beside it are their mean and variance, and the other moments of macros/moments.jinja
--- is_control: as the input gives it, or NULL; likewise segment, planned_share, kind, split, headline and image
+-- is_control: as the input gives it, or NULL; likewise segment, planned_share, kind and the other labels
 -- row_count: 1 on one of the rows that an input row becomes, so that each input row is counted once
 -- instant: the time in days, since 1970 if it is a date
 -- started: the experiment's first day, in days since 1970

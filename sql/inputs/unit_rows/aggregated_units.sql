@@ -38,7 +38,7 @@ select
 {% endfor %}
     cells.assigned_units,
     cells.empty_units,
-{% for role in ['is_control', 'planned_share', 'kind', 'split', 'headline', 'image'] if role in source.roles %}
+{% for role in ['is_control', 'planned_share', 'kind', 'team', 'planned_units', 'split', 'headline', 'image'] if role in source.roles %}
     recorded.{{ role }},
 {% endfor %}
 {% if 'started' in source.roles %}

@@ -3,6 +3,6 @@
 --
 -- @kind scratch
 select
-    experiment, arm, is_control, planned_share, started, kind, split, headline, image,
+    experiment, arm, is_control, planned_share, started, kind, team, planned_units, split, headline, image,
     instant as first_instant, last_day as last_instant, row_count
 from {{ ref('summary_rows') }}

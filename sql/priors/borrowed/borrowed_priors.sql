@@ -1,5 +1,6 @@
 -- Which of the history's priors apply to a new experiment? In `overlift promise`, this stands in for `priors`.
 -- One row per metric, kind and component, under the new experiment's own names for its metrics and kinds.
+-- A metric that the history lacks has the default prior.
 --
 -- @kind scratch
 with own_kinds as (
@@ -8,6 +9,9 @@ with own_kinds as (
     select null as kind
 )
 
+select * from {{ ref('default_priors') }}
+semi join (from {{ ref('matched_metrics') }} where lack is not null) using (metric)
+union all by name
 select matched_metrics.metric, own_kinds.kind, known.* exclude (metric, kind)
 from {{ ref('matched_metrics') }}
 inner join {{ ref('history_priors') }} as known on history_metric = known.metric

@@ -14,6 +14,7 @@ with history as (
 
 fitted as (
     select metric, max(experiments) as experiments from {{ ref('history_priors') }}
+    where experiments > 0
     group by metric
 ),
 
@@ -39,7 +40,7 @@ select
         when own.is_binary != known.is_binary
             then format('{} is {}a rate in the history', known.metric, if(known.is_binary, '', 'not '))
         when own.direction < known.direction then format('higher is better for {} in the history', known.metric)
-        when fitted.experiments is null then 'there is too little history on this metric'
+        when fitted.experiments is null then 'the history has too few trusted tests of it'
     end as lack,
     if(lack is null, fitted.experiments, null) as experiments
 from wanted as own

@@ -35,7 +35,11 @@ picks as (
     group by lineup, replicate
 )
 
-select 'Always ship, with a text prior' as rule, lineup, replicate, coalesce(pick, position) as position, 1 as traffic
+select
+    'Always ship, with a text prior' as rule, lineup, replicate,
+    coalesce(pick, position) as position,
+    1 as traffic,
+    true as knows_more
 from {{ ref('rule_deals') }}
 left join picks using (lineup, replicate)
 where metric in (select metric from {{ ref('text_priors') }} where judge = 'ngram')
