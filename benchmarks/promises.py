@@ -47,6 +47,7 @@ PARTS = {
     "A bold team and a timid one": {"... the timid": "team == 'timid'"},
 }
 PROMISES = """
+    create temporary view promises as
     select *, is_best and is_significant and is_improvement as is_shipped
     from {} inner join comparisons using (experiment, metric, arm)
 """
@@ -56,13 +57,18 @@ def measure(history: pd.DataFrame, *parts: str, is_whole: bool = False, has_hist
     """The scores of all the winners, and then of those that meet each of `parts`.
     `is_whole` adds those of each history's total and recommended rule."""
     export = history.drop(columns=TRUTHS, errors="ignore")
-    tables = ["comparisons", *["arm_estimates"] * has_history, *["impact", "recommended_rule", "rule_picks"] * is_whole]
+    tables = [
+        "experiments",
+        "comparisons",
+        *["arm_estimates"] * has_history,
+        *["impact", "recommended_rule", "rule_picks"] * is_whole,
+    ]
     with tempfile.TemporaryDirectory() as folder:
         built = overlift.build(export, folder, select=tables, models=HERE / "models", replicates=2, min_experiments=15)
         with open_history(built) as results:
             if not has_history:
                 results.register("alone", pd.DataFrame(promise([export], None, None, Settings())))
-            results.sql(PROMISES.format("arm_estimates" if has_history else "alone")).create_view("promises")
+            results.execute(PROMISES.format("arm_estimates" if has_history else "alone"))
             found = [_score(results, history, part) for part in ("units > 0", *parts)]
             return [found[0] | (_scores(results, "programmes") if is_whole else {}), *found[1:]]
 
@@ -89,7 +95,11 @@ def _rows(name: str, histories: int) -> list[Row]:
 
 
 def _shown(label: str, row: Row) -> Iterator[tuple[str, str]]:
-    yield from [("world", label), ("winners", wording.count(row["shipped"])), ("true", wording.lift(row["true_lift"], 1))]
+    yield from [
+        ("world", label),
+        ("winners", wording.count(row["shipped"])),
+        ("true", wording.lift(row["true_lift"], 1)),
+    ]
     yield "bias", f"{100 * row['bias']:+.2f} \N{PLUS-MINUS SIGN} {100 * row['bias_error']:.2f}"
     yield "RMSE", f"{row['rmse_ratio']:.2f}"
     yield "calibration", f"{row['calibration_error']:.2f}"

@@ -3,7 +3,7 @@ with scored as (
     select *, true_lift between promised_low and promised_high as is_covered
     from promises
     inner join truth using (experiment, metric, arm)
-    where is_scored
+    where is_scored and experiment not in (select experiment from experiments where is_declared_aa)
 ),
 
 deciles as (

@@ -93,7 +93,14 @@ def _run(world: World, planned: Floats, rates: Floats, rng: np.random.Generator)
 
 
 def several_arms(
-    shape: str, experiments: int, histories: int = 1, *, seed: int, binary: bool = True, has_control: bool = True, arms: tuple[int, int] = (2, 5)
+    shape: str,
+    experiments: int,
+    histories: int = 1,
+    *,
+    seed: int,
+    binary: bool = True,
+    has_control: bool = True,
+    arms: tuple[int, int] = (2, 5),
 ) -> pd.DataFrame:
     """Experiments whose arms' lifts have one of SHAPES, at rates of 2 to 10%, with about 15,000 units per arm."""
     rng = np.random.default_rng(seed)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import overlift
-from benchmarks.promises import simulate
+from benchmarks.worlds import several_arms
 from overlift.engine.results import open_history
 from overlift.engine.tables import Tables
 
@@ -14,7 +14,7 @@ TABLES = ["impact", "impact_over_time", "outcome_shares", "full_traffic_curse", 
 
 @pytest.fixture(scope="module")
 def truth():
-    history = simulate("normal", 2000, seed=21)
+    history = several_arms("normal", 2000, seed=21)
     return history.assign(
         started=pd.Timestamp("2024-01-01") + pd.to_timedelta(history.experiment.astype(int) // 10, "D")
     )
@@ -80,7 +80,7 @@ def test_with_real_effects_the_bayes_rule_is_recommended(t):
 
 
 def test_with_no_effects_rules_hold_their_levels(built):
-    history = simulate("no effects", 4000, seed=22).query("arm in ('control', '1')").drop(columns="true_lift")
+    history = several_arms("no effects", 4000, seed=22).query("arm in ('control', '1')").drop(columns="true_lift")
     t = Tables(built(history, select=["recommended_rule", "decision_rules", "impact"]))
     for rule, rate in {
         "p < 0.05": 0.025,
@@ -125,7 +125,7 @@ def test_a_rule_is_scored_only_where_it_was_not_chosen(run_model):
 
 
 def test_untrusted_experiments_get_estimates_but_do_not_shape_the_prior(built):
-    history = simulate("normal", 60, seed=23).drop(columns="true_lift")
+    history = several_arms("normal", 60, seed=23).drop(columns="true_lift")
     broken = pd.DataFrame(
         {
             "experiment": "broken",

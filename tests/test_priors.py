@@ -4,36 +4,43 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import optimize, stats
+from scipy import stats
 
-from overlift.stats.hybrid import Winner
 from overlift.stats.lineups import Lineups, Prior, summarise
 from overlift.stats.posterior import intervals
 from overlift.stats.predictive import surprise
-from overlift.stats.priors import fit_normal_prior, fit_priors
+from overlift.stats.priors import default_prior, fit_normal_prior, fit_priors
+from overlift.stats.smooth import Context
 
 CENTRES, SPREADS, WEIGHTS = np.array([0, 0.02, 0]), np.array([0, 0.03, 0.1]), np.array([0.5, 0.3, 0.2])
 
 
-def lineups(means, errors, has_control=True):
+def lineups(means, errors, has_control=True, day=np.nan, team=-1):
     means = np.atleast_2d(means).astype(float)
     count, arms = means.shape
     errors = np.broadcast_to(errors, means.shape).astype(float)
-    return Lineups(
-        np.full(count, arms), np.full(count, has_control), np.ones(means.size), means.ravel(), errors.ravel()
-    )
+    seen = np.ones(means.size), means.ravel(), errors.ravel()
+    traits = (np.broadcast_to(each, count) for each in (1.0, day, team))
+    return Lineups(np.full(count, arms), np.full(count, has_control), *seen, *traits)
+
+
+def fit(history, kinds=-1, **known):
+    count = len(history.arms)
+    return fit_priors(history, Context(np.broadcast_to(kinds, count), np.ones(count), **known)).priors
 
 
 def mixture(shared):
     return Prior(CENTRES, SPREADS, np.full(3, shared), WEIGHTS)
 
 
-@pytest.mark.parametrize(("shared", "has_control"), [(np.nan, True), (0, True), (0.9, True), (0.5, False)])
+@pytest.mark.parametrize(
+    ("shared", "has_control"), [(np.nan, True), (0, True), (0.9, True), (0.5, False), (np.nan, False)]
+)
 def test_the_posterior_matches_importance_sampling(shared, has_control):
     means, errors = np.array([0.96, 1.07, 0.99, 0.98]), np.array([0.03, 0.025, 0.03, 0.04])
     rng, draws = np.random.default_rng(1), 600_000
     component = rng.choice(3, (draws, 4 if np.isnan(shared) else 1), p=WEIGHTS)
-    common = np.nan_to_num(shared)
+    common = np.nan_to_num(shared) if has_control else 0.5
     effects = SPREADS[component] * np.sqrt([common, *[1 - common] * 3]) * rng.standard_normal((draws, 4))
     effects += CENTRES[component] * [0, 1, 1, 1] * has_control
     truths = rng.uniform(0.8, 1.2, (draws, 1)) + effects
@@ -80,10 +87,10 @@ def test_many_arms_need_no_other_model():
         assert found["lift"][1] == pytest.approx(0.25 * 0.01 / (0.01 + 0.03**2), abs=0.005)
 
 
-def noisy(lifts, rng, level=1):
+def noisy(lifts, rng, level=1, error=0.02, **traits):
     truths = np.reshape(level, (-1, 1)) * np.c_[np.ones(len(lifts)), 1 + lifts]
-    errors = 0.02 * np.reshape(level, (-1, 1))
-    return lineups(truths + errors * rng.standard_normal(truths.shape), errors)
+    errors = np.reshape(error * level, (-1, 1))
+    return lineups(truths + errors * rng.standard_normal(truths.shape), errors, **traits)
 
 
 def moments(prior):
@@ -95,7 +102,7 @@ def test_each_kind_gets_its_own_mean_and_width():
     rng = np.random.default_rng(2)
     kinds = np.arange(4000) % 2
     lifts = np.where(kinds, rng.normal(0.03, 0.03, 4000), rng.normal(0, 0.1, 4000))
-    fits = fit_priors(noisy(lifts, rng), kinds)
+    fits = fit(noisy(lifts, rng), kinds)
     assert moments(fits[0]) == pytest.approx((0, 0.1), abs=0.008)
     assert moments(fits[1]) == pytest.approx((0.03, 0.03), abs=0.008)
 
@@ -111,7 +118,7 @@ def test_lifts_that_grow_as_the_baseline_falls_are_noticed(elasticity):
     rng = np.random.default_rng(4)
     level = rng.lognormal(0, 0.7, 2000)
     history = noisy(rng.normal(0, 0.06, 2000) * level**elasticity, rng, level)
-    assert fit_priors(history, np.full(2000, -1))[-1].elasticity == elasticity
+    assert fit(history)[-1].elasticity == pytest.approx(elasticity, abs=0.08)
 
 
 def test_surprise_is_the_two_sided_tail_of_prior_and_noise():
@@ -121,33 +128,46 @@ def test_surprise_is_the_two_sided_tail_of_prior_and_noise():
     assert found["p_value"][1] == pytest.approx(law.sf(0.12) + law.cdf(-0.12))
 
 
-def test_with_one_treatment_the_hybrid_is_fiellers_interval():
-    z2 = stats.norm.ppf(0.975) ** 2
-    ratios = np.sort(np.roots([10**2 - z2 * 0.5**2, -2 * 10 * 12, 12**2 - z2 * 0.4**2]))
-    assert Winner(True, [1, 1], [10, 12], [0.5, 0.4], 2).hybrid() == pytest.approx([0.2, *ratios - 1], abs=1e-6)
+@pytest.mark.parametrize("power", [0, 0.6, 1])
+def test_lifts_that_follow_a_tests_size_are_noticed(power):
+    rng = np.random.default_rng(5)
+    error = 0.02 * rng.lognormal(0, 0.6, 2000)
+    history = noisy(rng.normal(0, 0.04, 2000) * (error / 0.02) ** power, rng, error=error)
+    assert fit(history)[-1].size_power == pytest.approx(power, abs=0.1)
+    assert fit(history, size_trust=0)[-1].size_power == 0
 
 
-def test_in_a_close_race_the_hybrid_inverts_the_truncated_normal():
-    """Against an exact control of 1, the winner is cut off at the runner-up."""
-    bound = stats.norm.ppf((1 + 0.995 ** (1 / 3)) / 2)
-
-    def solved(level):
-        def miss(mean):
-            return stats.truncnorm.cdf(1.1, max((1.09 - mean) / 0.03, -bound), bound, mean, 0.03) - level
-
-        return optimize.brentq(miss, 1.1 - 0.03 * bound * 0.9999, 1.1 + 0.03 * bound * 0.9999) - 1
-
-    found = Winner(True, [1] * 4, [1, 1.09, 1.1, 1], [1e-9, 0.03, 0.03, 0.03], 3).hybrid()
-    assert found == pytest.approx([solved(0.5), solved(1 - 0.045 / 1.99), solved(0.045 / 1.99)], abs=1e-6)
+def test_lifts_that_shrink_and_sour_over_the_years_are_noticed():
+    rng = np.random.default_rng(6)
+    years = rng.uniform(-2, 2, 3000)
+    lifts = 0.06 * np.exp(-0.3 * years) * (rng.standard_normal(3000) - 0.2 * years)
+    prior = fit(noisy(lifts, rng, day=19_000 + 365.25 * years))[-1]
+    assert (prior.trend, prior.drift) == pytest.approx((-0.3, -0.2), abs=0.05)
 
 
-@pytest.mark.parametrize("has_control", [True, False])
-def test_the_hybrid_covers_and_is_median_unbiased_among_identical_arms(has_control):
-    rng, errors = np.random.default_rng(5), [0.03, 0.02, 0.03, 0.04, 0.03, 0.03]
-    found = []
-    for means in rng.normal(1, errors, (400, 6)):
-        position = int(means[has_control:].argmax()) + has_control + 1
-        found.append(Winner(has_control, [1] * 6, means.tolist(), errors, position).hybrid())
-    lift, low, high = np.array(found).T
-    assert ((low <= 0) & (high >= 0)).mean() > 0.92
-    assert (lift > 0).mean() == pytest.approx(0.5, abs=0.07)
+@pytest.mark.parametrize("boldness", [1, 3])
+def test_teams_differ_as_much_as_the_history_shows(boldness):
+    rng = np.random.default_rng(7)
+    team = np.arange(2000) % 2
+    prior = fit(noisy(rng.normal(0, 0.04, 2000) * boldness**team, rng, team=team), teams=2)[-1]
+    assert prior.team_stretches[1] / prior.team_stretches[0] == pytest.approx(boldness, rel=0.15)
+
+
+def test_a_short_history_moves_the_default_prior_a_step_at_a_time():
+    """Its tests all have no effect, so each should lower the promise for a winner a little."""
+    rng, winner = np.random.default_rng(8), lineups([1, 1.07], 0.02)
+    results = 1 + 0.02 * rng.standard_normal((40, 2))
+    priors = [default_prior(), *(fit(lineups(results[:count], 0.02))[-1] for count in range(2, 41))]
+    promises = np.array([summarise(winner, prior, intervals)["lift"][1] for prior in priors])
+    assert 0.5 * 0.07 < promises[0] < 0.7 * 0.07
+    assert promises[-1] < promises[0] / 2
+    assert abs(np.diff(promises[15:])).max() < 0.005
+
+
+def test_a_lone_winner_among_twelve_peers_keeps_its_lift():
+    """Bayes's rule, knowing the truth, keeps 0.2^2 / (0.2^2 + 0.03^2) = 98% of so clear a lead."""
+    rng = np.random.default_rng(9)
+    truths = 1 + (rng.random((200, 12)) < 0.08) * rng.normal(0, 0.2, (200, 12))
+    prior = fit(lineups(truths + 0.03 * rng.standard_normal(truths.shape), 0.03, has_control=False))[-1]
+    found = summarise(lineups([1.18, *[1] * 11], 0.03, has_control=False), prior, intervals)
+    assert found["estimate"][0] - found["estimate"][1] > 0.9 * 0.18

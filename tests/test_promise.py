@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from histories import conversions
 
 import overlift
-from benchmarks import promises
+from benchmarks import promises, worlds
 from overlift.cli import main
 from overlift.engine.results import open_history
 from overlift.engine.tables import fetch
@@ -23,7 +23,7 @@ LOWER = {"metrics": {"history 0": {"direction": "lower"}}}
 
 @pytest.fixture(scope="module")
 def revenue():
-    return promises.simulate("heavy-tailed", 60, seed=1, binary=False).drop(columns="true_lift")
+    return worlds.several_arms("heavy-tailed", 60, seed=1, binary=False).drop(columns="true_lift")
 
 
 @pytest.fixture(scope="module")
@@ -39,12 +39,12 @@ def promise(tmp_path, text, *options):
 
 @pytest.mark.parametrize("world", ["no effects", "normal", "heavy-tailed", "mostly null"])
 def test_intervals_cover_shipped_winners_and_chances_are_calibrated(world):
-    found = promises.measure(promises.simulate(world, 500, 8, seed=11))
+    (found,) = promises.measure(worlds.several_arms(world, 500, 8, seed=11))
     assert found["shipped"] > 60
     assert found["coverage"] >= 0.93
     assert found["width_ratio"] <= 1
     assert abs(found["bias"]) < 0.006
-    assert found["calibration_error"] < 0.05
+    assert found["all_arms_calibration_error"] < 0.05
 
 
 def test_lower_is_better_swaps_the_chances_and_keeps_the_raw_sign(revenue, lower_history, built):
@@ -75,7 +75,7 @@ def test_the_macro_repeats_arm_estimates_without_python(source, request):
     with duckdb.connect(file, read_only=True) as plain:
         rows = plain.sql("""
             with given as (
-                select experiment, coalesce(kind, varied) as kind, has_control, list(arm) as names,
+                select experiment, coalesce(kind, varied) as kind, has_control, started, list(arm) as names,
                     list(units) as units, list(conversions) as conversions
                 from (from arms order by experiment, is_control desc, arm) join experiments using (experiment)
                 where metric = 'conversion'
@@ -84,7 +84,8 @@ def test_the_macro_repeats_arm_estimates_without_python(source, request):
             select macro, stored
             from given, promise(
                 given.units, given.conversions,
-                for_metric := 'conversion', for_kind := given.kind, has_control := given.has_control
+                for_metric := 'conversion', for_kind := given.kind, has_control := given.has_control,
+                for_date := given.started
             ) as macro, arm_estimates as stored
             where (stored.experiment, metric, arm) = (given.experiment, 'conversion', names[position])
         """).fetchall()
@@ -152,27 +153,30 @@ def test_the_macro_refuses_what_it_cannot_answer(demo, call, message):
         demo.sql(f"from {call}").fetchall()
 
 
-def test_with_no_history_the_command_uses_the_hybrid_and_says_so(tmp_path, built):
+def test_with_no_history_the_command_goes_by_public_experiments_and_says_so(tmp_path, built):
     best, other = promise(tmp_path, "arm,units,conversions\ncontrol,10000,500\na,10000,570\nb,10000,575\n")
-    assert (best["arm"], best["method"], best["prob_better"]) == ("b", "hybrid", None)
+    assert (best["arm"], best["method"]) == ("b", "default")
     assert best["observed_lift"] == pytest.approx(0.15)
-    assert best["promised_low"] < best["promised_lift"] < 0.12
-    assert "hybrid" in best["sentence"] and "no history" in best["sentence"]
-    assert other["promised_lift"] is None
-    stored = fetch(built(tmp_path / "new.csv", select="arm_estimates").table("arm_estimates"))[2]
-    assert [stored[name] for name in PROMISE] == pytest.approx([best[name] for name in PROMISE])
+    assert best["promised_low"] < other["promised_lift"] < best["promised_lift"] < 0.1
+    assert "public experiments" in best["sentence"] and "no history" in best["sentence"]
+    results = built(tmp_path / "new.csv", select="arm_estimates")
+    for stored in (
+        fetch(results.table("arm_estimates"))[2],
+        *fetch(results.sql("from promise([1e4, 1e4, 1e4], [500, 570, 575])"))[1:],
+    ):
+        assert [stored[name] for name in PROMISE] == pytest.approx([best[name] for name in PROMISE], abs=1e-4)
 
 
 def test_a_prior_for_another_metric_is_not_borrowed(tmp_path, lower_history):
     (row,) = promise(tmp_path, "arm,units,conversions\ncontrol,9000,500\na,9000,570\n", "--history", lower_history)
-    assert row["method"] == "hybrid"
+    assert row["method"] == "default"
     assert "is not a rate in the history" in row["sentence"]
 
 
 def test_a_metric_of_another_name_takes_the_historys_only_when_told(tmp_path, lower_history):
     export = "metric,arm,units,mean,sd\nwait,control,9000,2,9\nwait,a,9000,1.9,9\n"
     (row,) = promise(tmp_path, export, "--history", lower_history)
-    assert row["method"] == "hybrid" and "--history-metric" in row["sentence"]
+    assert row["method"] == "default" and "--history-metric" in row["sentence"]
     (row,) = promise(tmp_path, export, "--history", lower_history, "--history-metric", "History 0")
     assert row["method"] == "overlift" and "lower is better" in row["sentence"]
 

@@ -101,7 +101,11 @@ def is_lower_better(t: Tables) -> bool:
 
 def direction_note(t: Tables) -> str:
     metric = shorten(t.metric or "")
-    return f"Lower is better on {metric}, so a positive lift is a fall." if is_lower_better(t) else f"Higher is better on {metric}."
+    return (
+        f"Lower is better on {metric}, so a positive lift is a fall."
+        if is_lower_better(t)
+        else f"Higher is better on {metric}."
+    )
 
 
 def good_way(direction: int) -> str:

@@ -84,7 +84,9 @@ def plan(request: Request) -> tuple[Row, list[Row]]:
             if request.history:
                 attach_history(run.database, request.history)
                 metric = summary["metric"] = _history_metric(run.database, request, request.baseline)
-                prior = _call(run.database, "plan_prior", "history.priors", metric, request.baseline, sizes["lift_error"])
+                prior = _call(
+                    run.database, "plan_prior", "history.priors", metric, request.baseline, sizes["lift_error"]
+                )
                 if not prior["experiments"]:
                     raise Refusal(f"{request.history} has too few trusted tests of {metric!r}. Plan without --history.")
                 summary |= _outlook(run.database, prior, sizes, critical_z, readout, inflation)

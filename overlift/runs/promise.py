@@ -89,7 +89,9 @@ def _sentence(row: Row, is_simulated: bool) -> str:
             past = wording.plural(row["experiments"], "SIMULATED experiment" if is_simulated else "past experiment")
             source = f"{past} on {wording.shorten(row['history_metric'])}"
         promised = f"{_promised(row)}, and " if row["can_promise"] else ""
-        clauses.append(f"going by {source}, {promised}its chance of being truly better is {wording.share(row['prob_better'])}")
+        clauses.append(
+            f"going by {source}, {promised}its chance of being truly better is {wording.share(row['prob_better'])}"
+        )
     fade = wording.fade(row) if row["can_promise"] else None
     return " ".join(filter(None, [row["caution"], "; ".join(clauses) + ".", fade, row["premises"]]))
 

@@ -11,6 +11,7 @@ from overlift.stats.smooth import Context, Normals
 
 LEANS = np.array([-0.9, -0.5, 0, 0.5, 0.9])  # A component's mean, over its root mean square.
 SIZE_RATIO = 1.6
+"""Between one size and the next."""
 SMOOTH_WORTH = 300  # How many experiments the smooth fit counts for in the free one.
 
 

@@ -53,12 +53,12 @@ class Prior:
         """How many times larger these experiments' lifts are than the typical one's."""
         by_baseline = np.clip(block.baseline / self.typical_baseline, 1 / 8, 8) ** self.elasticity
         by_size = (block.planned_error / self.typical_error) ** self.size_power
-        by_team = np.r_[self.team_stretches, 1][block.team]
+        by_team = _of_team(self.team_stretches, block.team, 1)
         return np.asarray(by_baseline * by_size * np.exp(self.trend * self.years(block.day)) * by_team)
 
     def scaled(self, block: "Block") -> tuple[Floats, Floats]:
         """Each component's mean and standard deviation in each experiment."""
-        tilt = self.drift * self.years(block.day) + np.r_[self.team_tilts, 0][block.team]
+        tilt = self.drift * self.years(block.day) + _of_team(self.team_tilts, block.team, 0)
         stretch, spread = self.stretch(block), self.spread[:, None]
         real = np.sqrt(np.maximum((spread * stretch) ** 2 - block.mistaken, (spread * stretch) ** 2 * LEAST_REAL))
         return (self.centre[:, None] + tilt * spread) * stretch, real
@@ -67,6 +67,10 @@ class Prior:
         """Since the middle of the history. An experiment with no date counts as the newest."""
         within = np.clip(np.nan_to_num(day, nan=self.last_day), self.first_day, self.last_day)
         return np.asarray((within - (self.first_day + self.last_day) / 2) / 365.25)
+
+
+def _of_team(values: Floats, team: NDArray[np.int64], otherwise: float) -> Floats:
+    return np.asarray(np.r_[values, otherwise][np.minimum(team, len(values))])
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ from overlift.stats.mixtures import Independent, Linked, normalised
 LINKS = np.array([np.nan, 0, EXCHANGEABLE, 0.9])
 LINK_ODDS = np.array([0.5, 0.1, 0.3, 0.1])
 LINK_WORTH, RAREST_LINK = 4, 0.04
+ALONE_WORTH = 20  # How many arms the smooth fit counts for among those that draw their own component.
+LEAST_GAIN = 0.02  # In log likelihood per experiment. For less, a grid is not worth its time.
 
 
 def fit_links(blocks: list[Block], prior: Prior, worth: Floats) -> Floats:
@@ -35,22 +37,30 @@ def linked_by(prior: Prior, links: Floats) -> Prior:
 
 def fit_alone(blocks: list[Block], start: Prior, worth: Floats) -> tuple[Prior, float]:
     """For peers: the components that arms draw one by one, and the share of experiments in which they do.
-    That is how one arm can stand far from a dozen that are alike."""
-    usual = weight = (start.weight + 0.1 / len(start.weight)) / 1.1
-    share, together = LINK_ODDS[0], np.maximum(start.weight, 1e-9)
-    grids = [(Independent(block, start), Linked(block, start).log_evidence, worth[block.rows]) for block in blocks]
-    for _ in range(25):
-        arms, tests = LINK_WORTH * 5 * usual, LINK_WORTH * np.array([LINK_ODDS[0], 1 - LINK_ODDS[0]])
-        linked_tests = SMOOTH_WORTH * np.maximum(start.weight, 1e-9)
-        for alone, linked, counts in grids:
-            alone.weigh(weight)
-            logs = np.vstack([alone.log_evidence + np.log(share), linked + np.log((1 - share) * together)[:, None]])
-            seen = normalised(logs)[0] * counts
-            arms = arms + alone.moments(1)[0].sum(0) @ seen[0]
-            tests, linked_tests = tests + np.r_[seen[0].sum(), seen[1:].sum()], linked_tests + seen[1:].sum(1)
-        weight, share, together = arms / arms.sum(), tests[0] / tests.sum(), linked_tests / linked_tests.sum()
+    That is how one arm can stand far from a dozen that are alike. The share is 0 where that explains nothing more."""
+    usual = weight = 0.6 * start.weight + 0.3 * (start.spread == 0) + 0.1 / len(start.weight)
+    share, together, gain = LINK_ODDS[0], np.maximum(start.weight, 1e-9), 0.0
+    if blocks:
+        grids = [Independent(block, start) for block in blocks]
+        counts = np.hstack([worth[block.rows] for block in blocks])
+        linked, scale = normalised(np.hstack([Linked(block, start).log_evidence for block in blocks]))
+        plain = refine(linked, counts, start.weight, SMOOTH_WORTH) @ linked
+        for _ in range(25):
+            for grid in grids:
+                grid.weigh(weight)
+            alone = share * np.exp(np.minimum(np.hstack([grid.log_evidence for grid in grids]) - scale, 200))
+            either = alone + (1 - share) * together @ linked
+            seen = counts * alone / either
+            arms = np.hstack([grid.moments(1)[0].sum(0) for grid in grids]) @ seen + ALONE_WORTH * usual
+            weight = arms**2 / weight  # Two steps of expectation-maximisation in one, since they are short.
+            weight, share = (
+                weight / weight.sum(),
+                (seen.sum() + LINK_WORTH * LINK_ODDS[0]) / (counts.sum() + LINK_WORTH),
+            )
+            together = refine(linked, counts - seen, start.weight, SMOOTH_WORTH, steps=5)
+        gain = counts @ (np.log(either / plain) - LEAST_GAIN)
     alone_prior = replace(start, shared=start.shared * np.nan, weight=weight).only(weight > 1e-3)
-    return alone_prior, share * (share > RAREST_LINK)
+    return alone_prior, share * (gain > -2)
 
 
 def beside(ladder: Prior, alone: Prior, weight: Floats) -> Prior:

@@ -19,7 +19,7 @@ SCALE, TILT, TAIL, NOISE = range(4)
 noise's factor, and its tilt, which is the t's noncentrality. Each is a sum of parameters."""
 
 WIDTHS = 2.0 ** np.arange(-1, 6)  # Student's t is a mixture of normals. These are theirs, in scales.
-NULL_SHARES = {0: 0.955, 0.6: 0.015, 0.85: 0.02, 0.9999: 0.01}  # And how likely each is.
+NULL_SHARES = {0: 0.975, 0.6: 0.008, 0.85: 0.012, 0.9999: 0.005}  # And how likely each is.
 WORK = 80_000  # Draws times rows. A long history's posterior is all but normal, and needs few.
 GROUP_WORTH = 2  # How many groups the belief about the spread between groups counts for.
 

@@ -17,7 +17,8 @@ from overlift.stats.mixtures import is_gridded
 from overlift.stats.pairs import first, gaps_of, independent_rows
 from overlift.stats.smooth import Context, Smooth
 
-SAMPLE = 2000  # Experiments that are enough for the few parameters of the smooth fit.
+SAMPLE = 4000  # Experiments that are enough for the few parameters of the smooth fit.
+LINK_SAMPLE = 500
 
 
 class Fit(NamedTuple):
@@ -40,7 +41,7 @@ def fit_priors(lineups: Lineups, context: Context, rivals: int = 0) -> Fit:
     ladder = ladder_for(smooth.central(), lifts[-1], blocks)
     starts = {kind: laid_on(ladder, each) for kind, each in lifts.items()}
     evidence = Evidence(blocks, ladder, worth)
-    linked = first([block.noisier(ladder.dispersion) for block in blocks if is_gridded(block)], SAMPLE // 4)
+    linked = first([block.noisier(ladder.dispersion) for block in blocks if is_gridded(block)], LINK_SAMPLE)
     if lineups.has_control.any():
         weights = {kind: evidence.refined(start, context, kind) for kind, start in starts.items()}
         links = fit_links([block for block in linked if block.has_control], pruned(ladder, weights[-1]), worth)

@@ -17,11 +17,11 @@ from overlift.stats.population import NOISE, SCALE, TAIL, TILT, WIDTHS, Rows, Te
 PUBLIC_SCALE = -0.4
 """The log of the scale of lifts over the standard error. It best fits the Upworthy archive and ASOS's experiments,
 weighted equally: see benchmarks/default_prior.py."""
-SIZE_POWERS = ((0.7, 0, 0.15), (0.3, 0.95, 0.3))
+SIZE_POWERS = ((0.65, 0, 0.15), (0.35, 1, 0.3))
 """Either a test's size says little about its lift, or tests are sized for the lift that is hoped for."""
 SLOPES = {"size_power": "size", "elasticity": "baseline", "trend": "trend", "drift": "drift"}
 """The terms that a prior keeps as fields of its own."""
-RECOUNT = 0.7
+RECOUNT = 0.65
 """A winner has already widened the prior that judges it, the more so the more that prior is in doubt. Lowering the
 log of the scale by this share of its variance undoes that."""
 SPOTS = 4096  # How many pairs of a draw and an experiment make up a prior.
@@ -63,9 +63,12 @@ class Smooth:
 
     def central(self) -> Prior:
         """The frame, with what the history says about each trait of an experiment, and about its noise."""
-        factors = dispersion(self.draws.parameters["noise"][self._resampled(SPOTS), 0])
+        draws = self._resampled(SPOTS)
+        factors = dispersion(self.draws.parameters["noise"][draws, 0])
+        # The mean would lie between the two humps of SIZE_POWERS, and be wrong for both.
+        size = np.median(self.draws.parameters["size"][draws], 0)
         return replace(
-            self._with_traits(self.means),
+            self._with_traits(self.means | {"size": size}),
             leeway=np.exp(self._numbers(-1)[1][SCALE].std() * self.own_worth),
             dispersion=round(factors.mean(), 3),
             most_dispersion=round(max(factors.mean(), np.quantile(factors, 0.8)), 3),
@@ -135,7 +138,7 @@ def _terms(blocks: list[Block], kinds: NDArray[np.int64], context: Context, fram
     for name, groups, count in [("kind", kinds[:, None], context.kinds.max() + 1), ("team", team, context.teams)]:
         is_member = groups == np.arange(count)
         members = 1.0 * (is_member & ~is_member.all(0))  # A group that has every experiment says nothing.
-        terms[f"{name} scale"] = Term(SCALE, members, 0, 0.7, is_learned=True)
+        terms[f"{name} scale"] = Term(SCALE, members, 0, 0.9, is_learned=True)
         terms[f"{name} tilt"] = Term(TILT, members, 0, 0.25, is_learned=True)
     return terms
 
@@ -155,7 +158,7 @@ def _noise_belief(statistic: float, freedom: float) -> tuple[float, float]:
     """The mean and standard deviation of the log of the noise's factor, given the A/A tests' chi-square.
     Only they can tell noise from small effects, so the fewer they are, the less room there is."""
     normal = np.linspace(-5, 5, 401)
-    noise = (normal + 0.6) * 0.6 * np.sqrt((freedom + 1e-12) / (freedom + 4))
+    noise = (normal + 0.9) * 0.65 * np.sqrt((freedom + 1e-12) / (freedom + 4))
     factor = dispersion(noise)
     weight = normalised(-(normal**2 + freedom * np.log(factor) + statistic / factor) / 2)[0]
     return weight @ noise, max(np.sqrt(weight @ (noise - weight @ noise) ** 2), 1e-7)

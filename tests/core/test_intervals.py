@@ -11,7 +11,10 @@ ROUNDING = 1e-9
 # The first pattern that a quantity's name matches gives its range. A new quantity must be given one.
 RANGES = {
     # A winner can lose more than its lift, or gain on it.
-    r"share_lost|kept|difference|(split_)?(gain|advantage)|relative_bias|with(out)?_text|honest_extra": (-np.inf, np.inf),
+    r"share_lost|kept|difference|(split_)?(gain|advantage)|relative_bias|with(out)?_text|honest_extra": (
+        -np.inf,
+        np.inf,
+    ),
     r".*(_share|_rate|_power)|accuracy|picks_best|wins_again|declares|direction_holds|confirmed|traffic_used": (0, 1),
     r"dispersion|error_ratio|detectable_lift": (0, np.inf),
     r"honest_lift|honest_compound": (-np.inf, np.inf),

@@ -11,9 +11,9 @@
 -- fit: the log likelihood, averaged over the smooth slopes that the z-scores might have
 with stories (cause, strength, odds) as (
     values
-    ('none', 1, 0.8),
+    ('none', 1, 0.66),
     ('stopped', 3, 0.02), ('stopped', 6, 0.03), ('stopped', 12, 0.03), ('stopped', 25, 0.02),
-    ('missing', 1.5, 0.025), ('missing', 2, 0.025), ('missing', 3, 0.02), ('missing', 6, 0.015),
+    ('missing', 1.5, 0.06), ('missing', 2, 0.08), ('missing', 3, 0.06), ('missing', 6, 0.025),
     ('missing', 20, 0.01), ('missing', 100, 0.005)
 ),
 
