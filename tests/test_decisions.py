@@ -109,19 +109,23 @@ def test_small_null_histories_are_seldom_told_to_change_their_rule(built, binary
     assert len(gains) == 10 and abs(np.mean(gains)) < 0.05
 
 
-def test_a_rule_is_scored_only_where_it_was_not_chosen(run_model):
-    """`lucky` wins by one fold alone. There the other folds choose p < 0.05; elsewhere it is chosen, and loses 1."""
+@pytest.mark.parametrize(
+    ("split_high", "cause", "rule"), [(0.1, None, "bold"), (-0.1, None, "p < 0.05"), (-0.1, "stopped", "bold")]
+)
+def test_a_sound_split_can_overrule_the_prior(run_model, split_high, cause, rule):
     outcomes = [
-        {"metric": "m", "rule": rule, "fold": number % 5, "ships": 1.0, "advantage": advantage, "gain": advantage}
+        {"metric": "m", "rule": name, "fold": number % 5, "position": 2, "gain": gain, "knows_more": False}
         for number in range(20)
-        for rule, advantage in [("p < 0.05", 0.0), ("lucky", -1.0 if number % 5 else 10.0)]
+        for name, gain in [("p < 0.05", 0.0), ("bold", 1.0)]
     ]
-    (advice,) = run_model("recommended_rule", rule_outcomes=outcomes)
-    assert (advice["best_rule"], advice["rule"], advice["advantage"]) == (
-        "lucky",
-        "p < 0.05",
-        pytest.approx(-0.8),
+    bold = {"metric": "m", "rule": "bold", "experiments": 20, "gain_low": 0.5, "split_advantage_high": split_high}
+    (advice,) = run_model(
+        "recommended_rule",
+        rule_outcomes=outcomes,
+        decision_rules=[bold | {"advantage": 1.0, "advantage_low": 0.5, "advantage_high": 1.5}],
+        selection_signs=[{"metric": "m", "cause": cause}],
     )
+    assert (advice["best_rule"], advice["rule"], advice["folds_agreeing"]) == ("bold", rule, 5)
 
 
 def test_untrusted_experiments_get_estimates_but_do_not_shape_the_prior(built):

@@ -193,8 +193,9 @@ def history(tmp_path):
             create table metrics as
                 select *, true as is_binary, 1 as direction
                 from (values ('rare', 2), ('orders', 1)) v(metric, position);
-            create macro prior_stretch(baseline, typical, elasticity) as pow(baseline / typical, elasticity);
-            create table priors as select *, 0.2e0 as typical_baseline, -0.5e0 as elasticity from (values
+            create table models as from (values ('metrics'), ('priors')) v(name);
+            create table priors as select *, 0.2e0 as typical_baseline, -0.5e0 as elasticity,
+                0.5e0 as shared, 99 as experiments from (values
                 ('orders', null, 0e0, 0e0, 0.6e0), ('orders', null, -0.005, 0.015, 0.3),
                 ('orders', null, 0, 0.075, 0.1), ('orders', 'copy', 0, 1, 1)
             ) v(metric, kind, centre, spread, weight)

@@ -33,14 +33,12 @@ def mixture(shared):
     return Prior(CENTRES, SPREADS, np.full(3, shared), WEIGHTS)
 
 
-@pytest.mark.parametrize(
-    ("shared", "has_control"), [(np.nan, True), (0, True), (0.9, True), (0.5, False), (np.nan, False)]
-)
+@pytest.mark.parametrize(("shared", "has_control"), [(np.nan, True), (0, True), (0.9, True), (0.5, False)])
 def test_the_posterior_matches_importance_sampling(shared, has_control):
     means, errors = np.array([0.96, 1.07, 0.99, 0.98]), np.array([0.03, 0.025, 0.03, 0.04])
     rng, draws = np.random.default_rng(1), 600_000
     component = rng.choice(3, (draws, 4 if np.isnan(shared) else 1), p=WEIGHTS)
-    common = np.nan_to_num(shared) if has_control else 0.5
+    common = np.nan_to_num(shared)
     effects = SPREADS[component] * np.sqrt([common, *[1 - common] * 3]) * rng.standard_normal((draws, 4))
     effects += CENTRES[component] * [0, 1, 1, 1] * has_control
     truths = rng.uniform(0.8, 1.2, (draws, 1)) + effects
@@ -53,6 +51,21 @@ def test_the_posterior_matches_importance_sampling(shared, has_control):
     assert found["lift"][1] == pytest.approx(np.average(lifts, weights=weights), abs=0.001)
     assert found["prob_better"][1] == pytest.approx(np.average(lifts > 0, weights=weights), abs=0.01)
     assert found["prob_worse"][1] == pytest.approx(np.average(lifts < 0, weights=weights), abs=0.004)
+    ends = np.quantile(lifts, [0.025, 0.975], weights=weights, method="inverted_cdf")
+    assert [found["low"][1], found["high"][1]] == pytest.approx(ends, abs=0.003)
+
+
+def test_among_peers_that_draw_their_own_components_it_matches_too():
+    means, rng, draws = np.array([0.97, 1.06, 0.99, 0.98, 1.01]), np.random.default_rng(1), 1_000_000
+    effects = SPREADS[rng.choice(3, (draws, 5), p=WEIGHTS)] * np.sqrt(0.5) * rng.standard_normal((draws, 5))
+    truths = rng.uniform(0.85, 1.15, (draws, 1)) + effects
+    weights = np.exp(-(((truths - means) / 0.03) ** 2).sum(1) / 2)
+    lifts = truths[:, 1] / truths.mean(1) - 1
+
+    found = summarise(lineups(means, 0.03, has_control=False), mixture(np.nan), intervals)
+
+    assert found["estimate"] == pytest.approx(np.average(truths, 0, weights), abs=0.0005)
+    assert found["lift"][1] == pytest.approx(np.average(lifts, weights=weights), abs=0.001)
     ends = np.quantile(lifts, [0.025, 0.975], weights=weights, method="inverted_cdf")
     assert [found["low"][1], found["high"][1]] == pytest.approx(ends, abs=0.003)
 

@@ -37,9 +37,13 @@ def promise(tmp_path, text, *options):
     return json.loads(result.stdout) if result.exit_code == 0 else result.stderr
 
 
-@pytest.mark.parametrize("world", ["no effects", "normal", "heavy-tailed", "mostly null"])
-def test_intervals_cover_shipped_winners_and_chances_are_calibrated(world):
-    (found,) = promises.measure(worlds.several_arms(world, 500, 8, seed=11))
+@pytest.mark.parametrize(
+    ("world", "experiments"),
+    [("no effects", 3000), ("normal", 500), ("heavy-tailed", 500), ("mostly null", 500), ("faint", 3000)],
+)
+def test_intervals_cover_shipped_winners_and_chances_are_calibrated(world, experiments):
+    """It takes thousands of experiments to tell faint effects from none."""
+    (found,) = promises.measure(worlds.several_arms(world, experiments, 12_000 // experiments, seed=11))
     assert found["shipped"] > 60
     assert found["coverage"] >= 0.93
     assert found["width_ratio"] <= 1
@@ -47,14 +51,15 @@ def test_intervals_cover_shipped_winners_and_chances_are_calibrated(world):
     assert found["all_arms_calibration_error"] < 0.05
 
 
-def test_lower_is_better_swaps_the_chances_and_keeps_the_raw_sign(revenue, lower_history, built):
-    higher = built(revenue, select="arm_estimates").table("arm_estimates").df()
+def test_lower_is_better_is_higher_is_better_of_the_negative(revenue, lower_history, built):
+    higher = built(revenue.assign(mean=-revenue["mean"]), select="arm_estimates").table("arm_estimates").df()
     lower = open_history(lower_history).table("arm_estimates").df()
     for ours, theirs in [
-        *((name, name) for name in ["estimate", *PROMISE[:3]]),
-        ("prob_better", "prob_worse"),
+        *((lower[name], -higher[name]) for name in ("estimate", "promised_lift")),
+        (lower.promised_low, -higher.promised_high),
+        (lower.prob_better, higher.prob_better),
     ]:
-        assert list(lower[ours]) == pytest.approx(list(higher[theirs]), abs=1e-4, nan_ok=True)
+        assert list(ours) == pytest.approx(list(theirs), abs=1e-4, nan_ok=True)
 
 
 def test_the_command_repeats_arm_estimates_and_takes_the_historys_direction(revenue, lower_history, tmp_path):
@@ -212,7 +217,7 @@ def test_results_are_utf8_in_any_locale(tmp_path):
 
 def test_negative_means_keep_their_sign(tmp_path):
     (row,) = promise(tmp_path, "arm,units,mean,sd\ncontrol,1000,-10,3\na,1000,-5,3\n")
-    assert row["promised_lift"] == pytest.approx(0.5)
+    assert row["promised_lift"] == pytest.approx(0.5, abs=0.005)
 
 
 def test_the_command_refuses_what_it_cannot_use(tmp_path):

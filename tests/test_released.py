@@ -40,7 +40,7 @@ def test_its_report_serves_as_a_history(released):
     assert len(now) == sum(not row["is_control"] for row in then.values())
     for row in now:
         assert row["promised_lift"] == pytest.approx(
-            then[row["experiment"], row["metric"], row["arm"]]["promised_lift"]
+            then[row["experiment"], row["metric"], row["arm"]]["promised_lift"], abs=1e-8
         )
     (plan,) = printed("plan", "--baseline", "5%", "--lift", "5%", "--history", report)
     assert 0 < plan["chance_of_real_win"] < plan["chance_of_win"] < 1
@@ -60,7 +60,11 @@ def test_its_report_is_served(released):
 def test_a_rebuild_keeps_an_analysts_table_and_gives_the_same_results(released, select):
     report = released / "report"
     queries = ["from my_notes", "from comparisons"]
-    queries += [] if select else ["from curse", "from arm_estimates", "from headline_accuracy where judge = 'longer'"]
+    if not select:
+        # A rebuild fits today's prior, and gives share_lost today's interval.
+        queries += ["select * exclude (share_lost_low, share_lost_high) from curse"]
+        queries += ["select experiment, metric, arm, is_best, observed_lift, method from arm_estimates"]
+        queries += ["from headline_accuracy where judge = 'longer'"]
     then = [stored(report, query) for query in queries]
     overlift.build(released / "history.csv", report, config=released / "history.toml", select=select)
     for query, rows in zip(queries, then, strict=True):

@@ -19,8 +19,9 @@ SCALE, TILT, TAIL, NOISE = range(4)
 noise's factor, and its tilt, which is the t's noncentrality. Each is a sum of parameters."""
 
 WIDTHS = 2.0 ** np.arange(-1, 6)  # Student's t is a mixture of normals. These are theirs, in scales.
-NULL_SHARES = {0: 0.975, 0.6: 0.008, 0.85: 0.012, 0.9999: 0.005}  # And how likely each is.
+NULL_SHARES = {0: 0.96, 0.6: 0.008, 0.85: 0.012, 0.9999: 0.02}  # And how likely each is.
 WORK = 80_000  # Draws times rows. A long history's posterior is all but normal, and needs few.
+STEEP = 0.2  # The standard deviation with which a belief falls away below its least value.
 GROUP_WORTH = 2  # How many groups the belief about the spread between groups counts for.
 
 
@@ -34,6 +35,8 @@ class Term:
     sd: float
     is_learned: bool = False
     """They are the effects of several groups, which show their own spread."""
+    least: float = -np.inf
+    """Below this, the belief falls away steeply."""
     humps: tuple[tuple[float, float, float], ...] = ()
     """Where the belief is no normal, but only as wide as one: the weight, mean and deviation of each of its humps."""
 
@@ -82,13 +85,13 @@ def learn(rows: Rows, terms: dict[str, Term]) -> Draws:
     pairs = np.round(np.sqrt(chances) * np.clip(WORK // len(rows.gap), 32, 512) / 2).astype(int)
     rng = np.random.default_rng(0)
     sampled = [model.sample(peak, count, rng) for peak, count in zip(peaks, pairs, strict=True) if count > 1]
-    log_weight, share, values = (np.concatenate(each) for each in zip(*sampled, strict=True))
+    log_weight, shares, values = (np.concatenate(each) for each in zip(*sampled, strict=True))
     ends = np.cumsum([term.columns.shape[1] for term in terms.values()])
     plain = np.hstack(
         [np.full(2 * count, chance / count) for chance, count in zip(chances, pairs, strict=True) if count > 1]
     )
     return Draws(
-        _tempered(log_weight, plain), share, dict(zip(terms, np.split(values, ends[:-1], axis=1), strict=True))
+        _tempered(log_weight, plain), shares, dict(zip(terms, np.split(values, ends[:-1], axis=1), strict=True))
     )
 
 
@@ -119,9 +122,9 @@ class _Model:
         self.rows = Rows(*(np.asarray(column, np.float32) for column in rows))
         self.columns = np.hstack([term.columns for term in terms]).astype(np.float32)
         self.term = np.repeat(np.arange(len(terms)), [term.columns.shape[1] for term in terms])
-        self.adds_to, self.mean, self.sd, self.is_learned = (
+        self.adds_to, self.mean, self.sd, self.is_learned, self.least = (
             np.array([getattr(term, name) for term in terms])[self.term]
-            for name in ("adds_to", "mean", "sd", "is_learned")
+            for name in ("adds_to", "mean", "sd", "is_learned", "least")
         )
         self.humps = {place: terms[term].humps for place, term in enumerate(self.term) if terms[term].humps}
 
@@ -130,8 +133,10 @@ class _Model:
         mode, sd, worth = start, self.sd, self.rows.worth
         for _ in range(25):
             scores = self._scores(mode, null_share)
-            covariance = np.linalg.inv(scores.T @ (worth[:, None] * scores) + np.diag(sd**-2.0))
-            slope = worth @ scores - (mode - self.mean) / sd**2
+            under = np.maximum(self.least - mode, 0) / STEEP**2
+            bend = np.diag(sd**-2.0 + (under > 0) / STEEP)
+            covariance = np.linalg.inv(scores.T @ (worth[:, None] * scores) + bend)
+            slope = worth @ scores - (mode - self.mean) / sd**2 + under
             step = covariance @ slope
             tried = mode + np.array([[0], [0.1], [0.4], [1]]) * step / max(1, abs(step).max())
             fits = self._log_posterior(tried, null_share, sd)
@@ -159,7 +164,8 @@ class _Model:
 
     def _log_posterior(self, values: Floats, null_share: float, sd: Floats) -> Floats:
         fit = _Mixture(self.rows, self._numbers(values), null_share).log_likelihood
-        return np.asarray(fit @ self.rows.worth + _log_normal(values, self.mean, sd).sum(1))
+        belief = _log_normal(values, self.mean, sd) - (np.maximum(self.least - values, 0) / STEEP) ** 2 / 2
+        return np.asarray(fit @ self.rows.worth + belief.sum(1))
 
     def _numbers(self, values: Floats) -> list[Floats]:
         """The four numbers, each as (draw, row)."""

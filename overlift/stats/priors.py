@@ -84,8 +84,8 @@ def _frame(blocks: list[Block]) -> Prior:
         np.hstack([getattr(each, name) for each in blocks]) for name in ("baseline", "planned_error", "day")
     )
     days, variances = day[~np.isnan(day)], gaps_of(blocks)[1]
-    return Prior(
-        *np.zeros((4, 0)),
+    return replace(
+        Prior(*np.zeros((4, 0))),
         typical_baseline=float(np.median(baseline)),
         typical_error=float(np.quantile(error, 0.25)),
         resolution=np.sqrt(np.quantile(variances, 0.25)) * np.clip((32 / len(variances)) ** 0.25, 0.15, 0.8),

@@ -17,6 +17,9 @@ from overlift.stats.population import NOISE, SCALE, TAIL, TILT, WIDTHS, Rows, Te
 PUBLIC_SCALE = -0.4
 """The log of the scale of lifts over the standard error. It best fits the Upworthy archive and ASOS's experiments,
 weighted equally: see benchmarks/default_prior.py."""
+FAINTEST = 0.25
+"""Over the standard error, the least scale that is not taken for no effect at all. With no such gap, not even a long
+history could show that nothing works."""
 SIZE_POWERS = ((0.65, 0, 0.15), (0.35, 1, 0.3))
 """Either a test's size says little about its lift, or tests are sized for the lift that is hoped for."""
 SLOPES = {"size_power": "size", "elasticity": "baseline", "trend": "trend", "drift": "drift"}
@@ -58,7 +61,7 @@ class Smooth:
         self.frame, self.own_worth = frame, 1 - 1 / len(context.kinds)
         self.kinds = context.kinds[np.hstack([block.rows for block in blocks])]
         self.terms = _terms(blocks, self.kinds, context, frame)
-        self.draws = learn(Rows(*np.hstack([_gaps(block) for block in blocks]), worth), self.terms)
+        self.draws = learn(Rows._make([*np.hstack([_gaps(block) for block in blocks]), worth]), self.terms)
         self.means = {name: self.draws.weight @ values for name, values in self.draws.parameters.items()}
 
     def central(self) -> Prior:
@@ -108,8 +111,9 @@ class Smooth:
 
     def _with_traits(self, values: dict[str, Floats]) -> Prior:
         slopes = {field: round(values[name][0], 4) for field, name in SLOPES.items()}
-        teams = {"team_stretches": np.exp(values["team scale"]), "team_tilts": values["team tilt"]}
-        return replace(self.frame, **slopes, **teams)
+        return replace(
+            self.frame, team_stretches=np.exp(values["team scale"]), team_tilts=values["team tilt"], **slopes
+        )
 
     def _resampled(self, count: int) -> NDArray[np.int64]:
         return np.searchsorted(np.cumsum(self.draws.weight), (np.arange(count) + 0.5) / count)
@@ -126,7 +130,9 @@ def _terms(blocks: list[Block], kinds: NDArray[np.int64], context: Context, fram
     span = (frame.last_day - frame.first_day) / 365.25
     yearly = 1 / max(span, np.sqrt(2 * span)) if span else 1e-6
     terms = {
-        "scale": Term(SCALE, one, PUBLIC_SCALE + np.log(frame.typical_error), 1.2),
+        "scale": Term(
+            SCALE, one, PUBLIC_SCALE + np.log(frame.typical_error), 1.2, least=np.log(FAINTEST * frame.typical_error)
+        ),
         "tilt": Term(TILT, one, 0, 0.35),
         "tail": Term(TAIL, one, 1.2, 0.5),
         "noise": Term(NOISE, one, *_noise_belief(context.aa_statistic, context.aa_freedom)),

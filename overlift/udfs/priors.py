@@ -130,7 +130,7 @@ def _components(prior: Prior, **keys: int) -> pa.StructArray:
 
 def _summarised(summary: Any, group: pa.StructArray, given: Fields) -> pa.StructArray:
     """What `summary` says of each arm, beside the arm's keys."""
-    arrays = {name: np.array([each[name] for each in given["components"]], float) for name in _COMPONENTS}
+    arrays: Fields = {name: np.array([each[name] for each in given["components"]], float) for name in _COMPONENTS}
     arrays |= {name: np.array(given[name], float) for name in _LISTS}
     prior = Prior(**arrays, **{name: given[name] for name in _NUMBERS})
     keys = {name: _field(group, name) for name in ("lineup", "replicate", "position")}

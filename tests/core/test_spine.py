@@ -19,12 +19,15 @@ def recorded(*arms, is_binary=False, direction=1, has_control=None, **columns):
             common
             | {"arm": name, "is_control": name == "control", "analysed_units": units, "mean": mean, "estimate": mean}
             | {"variance": variance, "standard_error": (variance / units) ** 0.5}
+            | {"level_error": 0.0, "level_covariance": 0.0}
             | columns
             for name, units, mean, variance in arms
         ],
         "metrics": [{"metric": "m", "is_binary": is_binary, "direction": direction, "role": "goal"}],
         "experiments": f"""select 'e' as experiment, {has_control} as has_control, null::date as started,
-            false as is_declared_aa, '' as kind, '' as varied""",
+            false as is_declared_aa, '' as kind, '' as varied, '' as team, null::double as planned_units""",
+        "clustered_experiments": "select '' as experiment",
+        "noise_factors": [{"metric": "m", "dispersion": 1.0}],
     }
 
 
@@ -101,7 +104,7 @@ def test_thresholds_correct_for_the_arms(run_model, names, critical):
 def test_the_winners_are_those_of_the_dealt_arms(run_model, first, direction):
     """With counts this small, most deals have a tie."""
     fixtures = rates((first, 20, 3), ("b", 20, 3), ("c", 20, 4), direction=direction) | {
-        "prior_kinds": [{"metric": "m"}]
+        "trusted_lineups": [{"metric": "m"}]
     }
     dealt = run_model("scored_arms", **fixtures)
     for winner in run_model("winners", **fixtures):

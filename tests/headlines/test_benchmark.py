@@ -206,7 +206,7 @@ def test_the_text_prior_joins_the_back_test_only_where_there_are_headlines(built
     history = simulate(tests=200, arms=2, effect=0.5, units=1000)
     gains = [
         {
-            row["rule"]: row["gain"]
+            row["rule"]: row["split_gain"]
             for row in Tables(built(rows, select=["decision_rules"], no_control=True)).rows("decision_rules")
         }
         for rows in (history, history.drop(columns="headline"))

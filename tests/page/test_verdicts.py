@@ -109,7 +109,7 @@ def test_a_long_history_counts_each_check_and_its_macro_knows_its_kinds(say, tmp
     users = np.tile([10_000, 10_000], 40)
     users[1:16:2] = 9000
     rows = arms(users, random.binomial(users, 0.05), ["control", "b"] * 40, experiment=np.arange(80) // 2)
-    said = say("build", rows | {"kind": ["layout"] * 74 + ["Pricing"] * 6})
+    said = say("build", rows | {"kind": ["layout"] * 78 + ["Pricing"] * 2})
     assert "Failed checks: Sample ratio (8)." in said
     with open_history(tmp_path / "out") as results:
         promise = "select promised_lift from promise([9000, 9000], [450, 500], for_kind := ?)"

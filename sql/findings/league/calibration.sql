@@ -36,15 +36,26 @@ by_experiment as (
     from ranked
     inner join bands using (metric)
     group by metric, band, lineup
+),
+
+banded as (
+    select
+        metric, band,
+        count(*) as experiments,
+        total(apparent) / sum(deals) as apparent_lift,
+        total(promised) / sum(deals) as promised_lift,
+        {{ intervals.ratio('held_out_lift', 'held_out', 'deals') }},
+        promised_lift between held_out_lift_low and held_out_lift_high as is_kept
+    from by_experiment
+    group by metric, band
+),
+
+bounded as (
+    select metric, -1 as lowest from {{ ref('never_negative_metrics') }}
+    semi join (from {{ ref('metrics') }} where direction > 0) using (metric)
 )
 
-select
-    metric, band,
-    count(*) as experiments,
-    total(apparent) / sum(deals) as apparent_lift,
-    total(promised) / sum(deals) as promised_lift,
-    {{ intervals.ratio('held_out_lift', 'held_out', 'deals') }},
-    promised_lift between held_out_lift_low and held_out_lift_high as is_kept
-from by_experiment
-group by metric, band
+select banded.* replace (if(held_out_lift_low < lowest, least(lowest, held_out_lift), held_out_lift_low) as held_out_lift_low)
+from banded
+left join bounded using (metric)
 order by metric, band
