@@ -35,22 +35,25 @@ create macro prior_stretch(baseline, typical_baseline, elasticity) as pow(
 );
 
 -- The years from the middle of a prior's history to a date, which is kept within it. No date counts as the newest.
-create macro prior_years(prior, started) as (
-    least(greatest(coalesce(cast(started as date) - date '1970-01-01', prior.last_day), prior.first_day), prior.last_day)
-    - (prior.first_day + prior.last_day) / 2
+create macro prior_years(prior_row, started) as (
+    least(
+        greatest(coalesce(cast(started as date) - date '1970-01-01', prior_row.last_day), prior_row.first_day),
+        prior_row.last_day
+    )
+    - (prior_row.first_day + prior_row.last_day) / 2
 ) / 365.25;
 
 -- How many times larger an experiment's lifts are than those in a row of `priors`. lift_error is the standard error
 -- of one of them, at the planned size.
-create macro prior_stretch_at(prior, baseline, lift_error, started, team) as
-prior_stretch(baseline, prior.typical_baseline, prior.elasticity)
-* pow(lift_error / prior.typical_error, prior.size_power)
-* exp(prior.trend * prior_years(prior, started))
-* coalesce(list_extract(prior.team_stretches, list_position(prior.teams, lower(team))), 1);
+create macro prior_stretch_at(prior_row, baseline, lift_error, started, team) as
+prior_stretch(baseline, prior_row.typical_baseline, prior_row.elasticity)
+* pow(lift_error / prior_row.typical_error, prior_row.size_power)
+* exp(prior_row.trend * prior_years(prior_row, started))
+* coalesce(list_extract(prior_row.team_stretches, list_position(prior_row.teams, lower(team))), 1);
 
 -- How far an experiment moves the centre of a row of `priors`, in that row's spreads.
-create macro prior_tilt_at(prior, started, team) as prior.drift * prior_years(prior, started)
-+ coalesce(list_extract(prior.team_tilts, list_position(prior.teams, lower(team))), 0);
+create macro prior_tilt_at(prior_row, started, team) as prior_row.drift * prior_years(prior_row, started)
++ coalesce(list_extract(prior_row.team_tilts, list_position(prior_row.teams, lower(team))), 0);
 
 -- The standard error of a conversion rate that does not move with its own luck: that of the experiment's pooled
 -- rate, giving way to the arm's own as the gap between them passes twelve standard errors.
@@ -106,12 +109,12 @@ create macro lift_interval(posterior) as list_transform(
         lambda chance: round(
             sinh(
                 list_reduce(  -- noqa: LT01
-                    range(1, 33)::double[],  -- noqa: PRS
+                    cast(range(1, 33) as double[]),  -- noqa: PRS
                     lambda guess, step: guess + case
                         when lift_cdf(parts, sinh(guess)) < chance then 8
                         else -8
                     end / pow(2, step),
-                    0::double
+                    0e0
                 )
             ),
             8

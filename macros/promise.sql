@@ -28,7 +28,7 @@ kinds as (
 checked as (
     select
         case
-            when count(*) = 0 then error('This history has no prior for that metric. `overlift promise` has a default one.')
+            when count(*) = 0 then error('This history has no prior for that metric. `overlift promise` needs none.')
             when count(distinct metric) > 1
                 then error('This history has several metrics. Name one, as in for_metric := ''conversion''.')
             when for_kind is not null and lower(for_kind) not in (select lower(kind) from kinds)
@@ -118,9 +118,9 @@ readings as (
 moved as (
     select
         component, weight, shared, spread, resolution, dispersion,
-        prior_stretch_at(prior, size, planned_error, for_date, for_team) as stretch,
-        centre + prior_tilt_at(prior, for_date, for_team) * spread as centre
-    from prior cross join shape
+        prior_stretch_at(prior_row, size, planned_error, for_date, for_team) as stretch,
+        centre + prior_tilt_at(prior_row, for_date, for_team) * spread as centre
+    from prior as prior_row cross join shape
 ),
 
 cells as (

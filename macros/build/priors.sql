@@ -21,8 +21,11 @@ create macro shrunk_dispersion(statistic, freedom) as greatest((statistic + 4) /
 -- A metric's prior for a new experiment of a typical team, as the lists that plan_outlook takes.
 create macro plan_prior(prior_table, for_metric, baseline, lift_error) as table
 with moved as (
-    select *, prior_stretch_at(prior, baseline, lift_error, null, null) as stretch, prior_tilt_at(prior, null, null) as tilt
-    from whole_priors(prior_table) as prior
+    select
+        *,
+        prior_stretch_at(prior_row, baseline, lift_error, null, null) as stretch,
+        prior_tilt_at(prior_row, null, null) as tilt
+    from whole_priors(prior_table) as prior_row
     where metric = for_metric and kind is null
 )
 

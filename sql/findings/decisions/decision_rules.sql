@@ -16,7 +16,8 @@
 -- loser_share: the share of what it ships that is truly worse
 -- split_gain: its gain on one half of the traffic, when it decides on the other
 -- split_advantage: split_gain, less that of the usual rule
--- held_out_loss_share: the share of what it then ships that does worse on the held-out half, whose own noise inflates it
+-- held_out_loss_share: the share of what it then ships that does worse on the held-out half. That half's own
+--   noise inflates it
 with habits as (
     select
         metric, rule,

@@ -13,7 +13,9 @@
 -- claimed_compound: the observed lifts compounded; NULL unless the metric is declared shared
 -- honest_compound: the same under the prior
 {% set measures = ['lift', 'extra', 'compound'] %}
-{% set lifts = {'claimed': 'claimed_lift', 'honest': 'honest_lift', 'noisy': 'noisy_lift', 'rival': 'under_prior.lift'} %}
+{% set lifts = {
+    'claimed': 'claimed_lift', 'honest': 'honest_lift', 'noisy': 'noisy_lift', 'rival': 'under_prior.lift',
+} %}
 with shipped as (
     select shipped_winners.*, lineup, position, direction, cast(date_trunc('month', started) as date) as start_month
     from {{ ref('shipped_winners') }}
@@ -84,7 +86,9 @@ ends as (
 {% set way = 'direction' if measure == 'compound' else 1 %}
 {% for end, most, side in [('low', 'least', '-'), ('high', 'greatest', '+')] %}
         {{ way }} * (
-            {{ most }}({{ way }} * honest_{{ measure }}, {{ way }} * noisy_{{ measure }}, {{ way }} * usual_{{ measure }})
+            {{ most }}(
+                {{ way }} * honest_{{ measure }}, {{ way }} * noisy_{{ measure }}, {{ way }} * usual_{{ measure }}
+            )
             {{ side }} margin_{{ measure }}
         ) as honest_{{ measure }}_{{ end }},
 {% endfor %}

@@ -55,7 +55,10 @@ bounded as (
     semi join (from {{ ref('metrics') }} where direction > 0) using (metric)
 )
 
-select banded.* replace (if(held_out_lift_low < lowest, least(lowest, held_out_lift), held_out_lift_low) as held_out_lift_low)
+select
+    banded.* replace (
+        if(held_out_lift_low < lowest, least(lowest, held_out_lift), held_out_lift_low) as held_out_lift_low
+    )
 from banded
 left join bounded using (metric)
 order by metric, band

@@ -18,7 +18,7 @@
 with marked as (
     select
         *,
-        abs(top_z) - {{ effects.naive_z() }} as past,
+        past_threshold as past,
         case when has_plan then total_units < 0.9 * planned_units end as is_short
     from {{ ref('tried_lineups') }}
 ),

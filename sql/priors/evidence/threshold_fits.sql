@@ -52,7 +52,7 @@ counted as (
         metric, is_win,
         [
 {% for bin in range(-6, 6) %}
-            count(*) filter (where (top_z > 0) = is_win and floor((abs(top_z) - {{ effects.naive_z() }}) * 5) = {{ bin }}),
+            count(*) filter (where (top_z > 0) = is_win and floor(past_threshold * 5) = {{ bin }}),
 {% endfor %}
         ] as counts
     from {{ ref('tried_lineups') }}
