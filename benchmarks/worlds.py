@@ -36,6 +36,7 @@ class World:
     """Lifts scale with the standard error to this power."""
     stops: str = ""
     """Which results stop a test at one of its daily looks: "wins", or "any" that is significant."""
+    stop_z: float = 1.96
     missing: float = 0
     """The share of the flat tests that nobody recorded."""
     dispersion: float = 1
@@ -86,7 +87,7 @@ def _run(world: World, planned: Floats, rates: Floats, rng: np.random.Generator)
     conversions = rng.binomial(daily, rates, (looks, *rates.shape)).cumsum(0)
     pooled = conversions.mean(1) / users
     z = (conversions[:, 1] - conversions[:, 0]) / np.sqrt(np.maximum(2 * users * pooled * (1 - pooled), 1e-9))
-    stops = (z if world.stops == "wins" else abs(z)) > 1.96
+    stops = (z if world.stops == "wins" else abs(z)) > world.stop_z
     stops[-1] = True
     look, test = stops.argmax(0), np.arange(len(planned))
     return users[look, test], conversions[look, :, test].T, z[look, test]

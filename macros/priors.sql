@@ -43,17 +43,20 @@ create macro prior_years(prior_row, started) as (
     - (prior_row.first_day + prior_row.last_day) / 2
 ) / 365.25;
 
+-- A team's place in the lists of a row of `priors`; NULL for one that it does not tell apart.
+create macro prior_team(prior_row, team) as list_position(prior_row.teams, lower(trim(cast(team as varchar))));
+
 -- How many times larger an experiment's lifts are than those in a row of `priors`. lift_error is the standard error
 -- of one of them, at the planned size.
 create macro prior_stretch_at(prior_row, baseline, lift_error, started, team) as
 prior_stretch(baseline, prior_row.typical_baseline, prior_row.elasticity)
 * pow(lift_error / prior_row.typical_error, prior_row.size_power)
 * exp(prior_row.trend * prior_years(prior_row, started))
-* coalesce(list_extract(prior_row.team_stretches, list_position(prior_row.teams, lower(team))), 1);
+* coalesce(list_extract(prior_row.team_stretches, prior_team(prior_row, team)), 1);
 
 -- How far an experiment moves the centre of a row of `priors`, in that row's spreads.
 create macro prior_tilt_at(prior_row, started, team) as prior_row.drift * prior_years(prior_row, started)
-+ coalesce(list_extract(prior_row.team_tilts, list_position(prior_row.teams, lower(team))), 0);
++ coalesce(list_extract(prior_row.team_tilts, prior_team(prior_row, team)), 0);
 
 -- The standard error of a conversion rate that does not move with its own luck: that of the experiment's pooled
 -- rate, giving way to the arm's own as the gap between them passes twelve standard errors.

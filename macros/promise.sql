@@ -2,7 +2,7 @@
 -- What to promise for a new experiment, from each arm's units, mean and variance (of one unit; NULLs for
 -- conversions), as lists with the control first. One row per arm other than the control, as in arm_estimates.
 -- Name the metric if the history has several, and the kind of test and the team if it has those. for_date is the day
--- that the experiment started: leave it out for a new one. Give planned_units, in all arms, if it fell short of them.
+-- that the experiment started: leave it out for a new one. Give planned_units, in all arms, if it did not end at them.
 -- from promise_means([5000, 5000], [10.2, 10.9], [80, 85], for_metric := 'revenue')
 create macro promise_means(
     units, means, variances, for_metric := null, for_kind := null, has_control := true, prior_table := 'priors',
@@ -47,6 +47,7 @@ checked as (
                 then error('Every arm needs a variance, none negative and not all zero.')
             when variances[1] is null and (list_min(means) < 0 or list_max(means) > 1)
                 then error('Conversions must lie between zero and the units.')
+            when planned_units <= 0 then error('planned_units must be positive.')
             else any_value(direction)
         end as direction
     from matching
@@ -71,7 +72,7 @@ given as (
             (sum(arm_units * arm_mean) over () + 0.5) / (sum(arm_units) over () + 1)
         ) as standard_error,
         arm_units / sum(arm_units) over () as traffic,
-        least(sum(arm_units) over () / planned_units, 1) as plan_share
+        coalesce(sum(arm_units) over () / planned_units, 1) as plan_share
     from listed
 ),
 
@@ -107,6 +108,7 @@ shape as (
 
 -- The first reading gives the promise. Its interval also holds if lifts are as large as the history leaves room for,
 -- or if arms are as noisy, in which case some of what the prior took for effect was noise.
+-- The constants from here on are those of overlift/stats/lineups.py and mixtures.py.
 readings as (
     select distinct
         unnest([1, 2, 3]) as reading,

@@ -123,7 +123,7 @@ def test_a_sound_split_can_overrule_the_prior(run_model, split_high, cause, rule
         "recommended_rule",
         rule_outcomes=outcomes,
         decision_rules=[bold | {"advantage": 1.0, "advantage_low": 0.5, "advantage_high": 1.5}],
-        selection_signs=[{"metric": "m", "cause": cause}],
+        split_faults=[{"metric": "m", "fault": cause}],
     )
     assert (advice["best_rule"], advice["rule"], advice["folds_agreeing"]) == ("bold", rule, 5)
 

@@ -184,3 +184,16 @@ def test_a_lone_winner_among_twelve_peers_keeps_its_lift():
     prior = fit(lineups(truths + 0.03 * rng.standard_normal(truths.shape), 0.03, has_control=False))[-1]
     found = summarise(lineups([1.18, *[1] * 11], 0.03, has_control=False), prior, intervals)
     assert found["estimate"][0] - found["estimate"][1] > 0.9 * 0.18
+
+
+@pytest.mark.parametrize("error", [1e-2, 1e-4, 1e-6])
+def test_lifts_that_dwarf_their_noise_are_not_taken_for_none(error):
+    rng = np.random.default_rng(10)
+    prior = fit(noisy(rng.normal(0, 0.05, 40), rng, error=error))[-1]
+    assert prior.weight[prior.spread < 0.01].sum() < 0.1
+
+
+def test_a_history_of_losses_expects_few_gains():
+    rng = np.random.default_rng(11)
+    prior = fit(noisy(rng.normal(-0.15, 0.02, 40), rng))[-1]
+    assert prior.weight @ stats.norm.cdf(prior.centre / (prior.spread + 1e-12)) < 0.05

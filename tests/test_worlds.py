@@ -71,6 +71,7 @@ def test_the_default_prior_is_the_best_fit_to_the_public_data(upworthy, asos):
         (World(), None, 0.97, 1),
         (World(tests=1000, centre=0.03, scale=0.005, size_power=1), None, 0.9, 1),
         (World(stops="any"), "stopped", 0.95, 1),
+        (World(stops="any", stop_z=1.645), "stopped", 0.95, 1),
         (World(stops="wins", tests=200), "stopped", 0.8, 1),
         (World(missing=0.75, tests=1500), "missing", 0.8, 1),
         (World(missing=1, tests=200), "missing", 0.9, 1),
@@ -214,3 +215,27 @@ def test_the_command_and_the_macro_repeat_the_build(tmp_path, make):
 def test_a_team_is_a_column_that_no_experiment_has_two_values_of(built, teams, found):
     history = conversions([0.05, 0.06], 2, control=True).assign(Team=list(teams))
     assert list(built(history, select="experiments").table("experiments").df().team.replace({np.nan: None})) == found
+
+
+def test_neither_alpha_nor_a_plan_that_was_overrun_hides_early_stops(built):
+    history, tables = export(World(stops="any", users=(80_000, 80_000))), ["arm_estimates", "selection_signs"]
+    plain, *others = (
+        built(each, select=tables, alpha=alpha)
+        for each, alpha in [(history, 0.05), (history, 0.1), (history.assign(planned_units=40_000), 0.05)]
+    )
+    promised = "select avg(promised_lift) as lift from arm_estimates where observed_lift > 0.1"
+    for other in others:
+        assert row(other, "from selection_signs")["cause"] == "stopped"
+        assert row(other, promised)["lift"] == pytest.approx(row(plain, promised)["lift"], abs=0.004)
+
+
+def test_a_mistyped_year_and_a_kinds_letter_case_change_little(built):
+    history = export(World(decay=0.05, tests=300))
+    history["kind"] = np.where(history.experiment.astype(int) % 2, "UI", "Price")
+    typed = history.assign(
+        started=history.started.mask(history.experiment == "0", pd.Timestamp("1970-01-01").date()),
+        kind=history.kind.mask(history.experiment.astype(int) % 3 == 0, history.kind.str.lower()),
+    )
+    traits = "select any_value(trend) as trend, count(distinct kind) as kinds from priors"
+    clean, found = (row(built(each, select="priors"), traits) for each in (history, typed))
+    assert found == pytest.approx(clean, abs=0.05) and found["trend"] == pytest.approx(np.log(0.05) / 4, abs=0.25)

@@ -27,3 +27,7 @@ create macro effect_words(mean, baseline, has_lift) as if(
 
 -- A time as people say it: a date, or 'day 3'.
 create macro time_words(time) as if(try_cast(time as double) is null, time, 'day ' || time);
+
+-- The variance of results that should be alike over that of sampling, from their chi-square: the estimate under an
+-- inverse chi-square prior that is worth four A/A tests with no excess.
+create macro shrunk_dispersion(statistic, freedom) as greatest((statistic + 4) / (freedom + 4), 1);

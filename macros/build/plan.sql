@@ -107,3 +107,22 @@ as table
         sum(chance * normal_cdf(expected_z - needed_z)) as rise,
         sum(chance * normal_cdf(-expected_z - needed_z)) as fall
     from needed;
+
+-- A metric's prior for a new experiment of a typical team, as the lists that plan_outlook takes.
+create macro plan_prior(prior_table, for_metric, baseline, lift_error) as table
+with moved as (
+    select
+        *,
+        prior_stretch_at(prior_row, baseline, lift_error, null, null) as stretch,
+        prior_tilt_at(prior_row, null, null) as tilt
+    from whole_priors(prior_table) as prior_row
+    where metric = for_metric and kind is null
+)
+
+select
+    list((centre + tilt * spread) * stretch order by shared, spread, centre) as centres,
+    list(spread * stretch order by shared, spread, centre) as spreads,
+    list(weight order by shared, spread, centre) as weights,
+    any_value(dispersion) as dispersion,
+    any_value(experiments) as experiments
+from moved;

@@ -59,9 +59,7 @@ def is_dealt_exactly(t: Tables) -> bool:
 
 def split_fault(t: Tables) -> str | None:
     """Which of SPLIT_FAULTS gives both halves of a deal the same luck, if any. No verdict may then rest on a deal."""
-    if (signs := t.row("selection_signs")) and signs["cause"]:
-        return str(signs["cause"])
-    return "noisy" if t.row("excess_noise", evidence="declared_aa", is_excess=True) else None
+    return next((row["fault"] for row in t.rows("split_faults")), None)
 
 
 def lead_curse(t: Tables) -> Row | None:

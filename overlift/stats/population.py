@@ -21,8 +21,9 @@ noise's factor, and its tilt, which is the t's noncentrality. Each is a sum of p
 WIDTHS = 2.0 ** np.arange(-1, 6)  # Student's t is a mixture of normals. These are theirs, in scales.
 NULL_SHARES = {0: 0.96, 0.6: 0.008, 0.85: 0.012, 0.9999: 0.02}  # And how likely each is.
 WORK = 80_000  # Draws times rows. A long history's posterior is all but normal, and needs few.
+SCALE_STEPS = np.array([-1.5, 0, 1.5, 3, 5, 7, 10, 14])
 STEEP = 0.2  # The standard deviation with which a belief falls away below its least value.
-GROUP_WORTH = 2  # How many groups the belief about the spread between groups counts for.
+GROUP_WORTH = 2  # How many parameters a learned belief's first width counts for.
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Term:
     mean: float
     sd: float
     is_learned: bool = False
-    """They are the effects of several groups, which show their own spread."""
+    """The belief's width follows the parameters, so groups show their own spread, and one can be far from zero."""
     least: float = -np.inf
     """Below this, the belief falls away steeply."""
     humps: tuple[tuple[float, float, float], ...] = ()
@@ -74,7 +75,8 @@ _WIDTH_FIT = -np.log(WIDTHS) - 1 / (2 * WIDTHS**2)  # The log density of an inve
 
 
 def learn(rows: Rows, terms: dict[str, Term]) -> Draws:
-    """The posterior by importance sampling, from a normal around the mode at each of NULL_SHARES."""
+    """The posterior by importance sampling, from a normal around the mode at each of NULL_SHARES.
+    The first of the terms is the scale that all rows share."""
     model = _Model(rows, list(terms.values()))
     peaks: list[_Peak] = []
     for share, odds in NULL_SHARES.items():
@@ -130,7 +132,10 @@ class _Model:
 
     def peak(self, null_share: float, odds: float, start: Floats) -> _Peak:
         """Fisher scoring, with the outer product of the rows' scores for the information."""
-        mode, sd, worth = start, self.sd, self.rows.worth
+        sd, worth = self.sd, self.rows.worth
+        # Far from the right scale the likelihood is too flat to climb, so each of a wide range is tried first.
+        tried = start + np.outer(SCALE_STEPS, self.term == 0)
+        mode = tried[self._log_posterior(tried, null_share, sd).argmax()]
         for _ in range(25):
             scores = self._scores(mode, null_share)
             under = np.maximum(self.least - mode, 0) / STEEP**2

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from overlift.stats.ladder import Evidence, ladder_for, laid_on, pruned
-from overlift.stats.lineups import EXCHANGEABLE, Block, Lineups, Prior
+from overlift.stats.lineups import EXCHANGEABLE, Block, Floats, Lineups, Prior
 from overlift.stats.links import LINKS, beside, fit_alone, fit_links, linked_by
 from overlift.stats.mixtures import is_gridded
 from overlift.stats.pairs import first, gaps_of, independent_rows
@@ -83,7 +83,7 @@ def _frame(blocks: list[Block]) -> Prior:
     baseline, error, day = (
         np.hstack([getattr(each, name) for each in blocks]) for name in ("baseline", "planned_error", "day")
     )
-    days, variances = day[~np.isnan(day)], gaps_of(blocks)[1]
+    days, variances = _usual(day[~np.isnan(day)]), gaps_of(blocks)[1]
     return replace(
         Prior(*np.zeros((4, 0))),
         typical_baseline=float(np.median(baseline)),
@@ -92,3 +92,11 @@ def _frame(blocks: list[Block]) -> Prior:
         first_day=days.min() if len(days) else 0,
         last_day=days.max() if len(days) else 0,
     )
+
+
+def _usual(days: Floats) -> Floats:
+    """Those within Tukey's outer fences. One mistyped year must not stretch the history, and hide its trend."""
+    if not len(days):
+        return days
+    early, late = np.quantile(days, [0.25, 0.75])
+    return days[(days >= early - 3 * (late - early)) & (days <= late + 3 * (late - early))]

@@ -14,7 +14,7 @@ from overlift.stats.lineups import EXCHANGEABLE, Block, Floats, Prior
 from overlift.stats.mixtures import normalised
 from overlift.stats.population import NOISE, SCALE, TAIL, TILT, WIDTHS, Rows, Term, dispersion, learn, width_weights
 
-PUBLIC_SCALE = -0.4
+PUBLIC_SCALE = -0.6
 """The log of the scale of lifts over the standard error. It best fits the Upworthy archive and ASOS's experiments,
 weighted equally: see benchmarks/default_prior.py."""
 FAINTEST = 0.25
@@ -129,11 +129,10 @@ def _terms(blocks: list[Block], kinds: NDArray[np.int64], context: Context, fram
     # The beliefs about time are of the change over the whole history, and are tighter under two years.
     span = (frame.last_day - frame.first_day) / 365.25
     yearly = 1 / max(span, np.sqrt(2 * span)) if span else 1e-6
+    seen_error = np.log(np.quantile(np.hstack([_gaps(block)[1] for block in blocks]), 0.25)) / 2
     terms = {
-        "scale": Term(
-            SCALE, one, PUBLIC_SCALE + np.log(frame.typical_error), 1.2, least=np.log(FAINTEST * frame.typical_error)
-        ),
-        "tilt": Term(TILT, one, 0, 0.35),
+        "scale": Term(SCALE, one, PUBLIC_SCALE + seen_error, 1.2, least=np.log(FAINTEST) + seen_error),
+        "tilt": Term(TILT, one, 0, 0.35, is_learned=True),
         "tail": Term(TAIL, one, 1.2, 0.5),
         "noise": Term(NOISE, one, *_noise_belief(context.aa_statistic, context.aa_freedom)),
         "size": Term(SCALE, np.log(error / frame.typical_error), 0.3 * trust, 0.6 * trust, humps=size_powers),

@@ -17,7 +17,7 @@
 -- kind: the kind of test that the input gives or, failing that, what varied
 -- start_day: when it started, in days since 1970
 -- has_plan: the input gives its planned size. That of a cluster test is not in clusters, and is not used
--- planned_units: total_units, had the experiment run to its planned size
+-- planned_units: total_units, had the experiment run to exactly its planned size
 -- fold: from 0 to 4. A prior that is scored on this experiment is fitted on the other folds
 -- half: 0 or 1. The same for fits that need only two folds
 with grouped as (
@@ -48,7 +48,7 @@ select
     started - date '1970-01-01' as start_day,
     experiments.planned_units is not null and clustered.experiment is null as has_plan,
     total_units
-    * if(has_plan, greatest(experiments.planned_units / max(total_units) over (partition by experiment), 1), 1)
+    * if(has_plan, experiments.planned_units / max(total_units) over (partition by experiment), 1)
         as planned_units,
     fold_of(experiment, {{ priors.folds }}) as fold,
     fold_of(experiment, 2) as half

@@ -1,10 +1,10 @@
 -- What does a metric's prior need to know, beside its experiments' results?
--- One row per metric in `taught_lineups`.
+-- One row per metric in `tried_lineups`.
 --
 -- @kind scratch
 --
 -- teams: those that the prior tells apart, in lower case: the commonest, with two experiments or more
--- size_trust: the chance that the experiments' sizes did not follow from their results. A planned size never does
+-- size_trust: the chance that the sizes that the prior sees did not follow from results. It sees the planned ones
 -- aa_statistic: the chi-square of the declared A/A tests
 -- aa_freedom: its degrees of freedom
 with team_counts as (
@@ -17,11 +17,6 @@ with team_counts as (
 team_lists as (
     select metric, list(name order by experiments desc, name asc)[:{{ priors.most_groups }}] as names from team_counts
     group by metric
-),
-
-plans as (
-    select metric, count_if(has_plan) > 0.8 * count(*) as is_planned from {{ ref('taught_lineups') }}
-    group by metric
 )
 
 select
@@ -30,7 +25,7 @@ select
     case when is_planned then 1 when cause = 'stopped' then 0 else 1 - prob_stopped end as size_trust,
     statistic as aa_statistic,
     freedom as aa_freedom
-from plans
+from {{ ref('plan_shortfalls') }}
 inner join {{ ref('selection_signs') }} using (metric)
 inner join {{ ref('noise_factors') }} using (metric)
 left join team_lists using (metric)

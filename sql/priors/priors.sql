@@ -20,7 +20,8 @@
 -- trend: the yearly change in the log of the size of lifts
 -- drift: the yearly change in each component's centre, in its own spreads
 -- leeway: how many times larger lifts might be, for all that the history shows. Promises' intervals allow for it
--- dispersion: the variance of an arm over that of sampling alone, going by declared A/A tests
+-- dispersion: the variance of an arm over that of sampling alone, going by the declared A/A tests and the rest of
+--   the history; 1 with no A/A test
 -- most_dispersion: what that might be, going by duplicate arms and repeated headlines too. Intervals allow for it
 -- team_stretches: how many times larger each team's lifts are than a typical team's
 -- team_tilts: how far each team moves each component's centre, in its own spreads

@@ -18,7 +18,7 @@ ranked as (
 select
     ranked.* exclude (of_kind, kind_rank),
     row_number() over (partition by metric order by md5(experiment)) as draw,
-    case when past_threshold <= 0 then 1 when top_z > 0 then win_worth else loss_worth end as worth,
+    case when abs(top_z) <= threshold then 1 when top_z > 0 then win_worth else loss_worth end as worth,
     if(of_kind > 1 and kind_rank <= {{ priors.most_groups }}, cast(kind_rank - 1 as integer), -1) as kind_number
 from ranked
 inner join {{ ref('selection_signs') }} using (metric)

@@ -6,7 +6,7 @@
 -- name: the arm's headline where it has one, or else its id
 -- result: better or worse (significantly), untrusted (either, in a test that fails a check), unclear, control,
 --   or untested
--- promised_lift: the lift to expect, from `arm_estimates`; NULL where that could only repeat the observed one
+-- promised_lift: the lift to expect, from `arm_estimates`; NULL for an experiment that can't be trusted
 -- trust: the worst verdict of the experiment's trust checks: fail, warn or pass
 -- harmed_guardrails: the guardrails, other than this metric, on which the arm is significantly worse
 -- premises: what the result rests on that a reader would not expect
@@ -31,7 +31,7 @@ promises as (
         promised_low as promised_lift_low,
         promised_high as promised_lift_high
     from {{ ref('arm_estimates') }}
-    where method != 'observed'
+    semi join {{ ref('trusted_experiments') }} using (experiment)
 )
 
 select

@@ -14,6 +14,7 @@
 -- only_experiment: where there is one experiment, its name
 -- best_arm: where there is one experiment, its best treatment; one that is significantly better comes first
 -- lift: the lift of best_arm
+-- promised_lift: the lift to expect of it
 -- is_worse: best_arm is significantly worse
 -- worst_arm: where there is one experiment, the worst of its arms that are significantly worse
 -- harmful_arm: where there is one experiment, an arm that harms a guardrail: best_arm, if it does
@@ -43,7 +44,8 @@ outcomes as (
             'is_win': is_significant and is_improvement, 'gain': direction * difference,
             'is_worse': is_significant and not is_improvement,
             'only_experiment': experiment, 'best_arm': name, 'next_arm': next_name, 'premises': premises,
-            'lift': lift, 'lift_low': lift_low, 'lift_high': lift_high
+            'lift': lift, 'lift_low': lift_low, 'lift_high': lift_high, 'promised_lift': promised_lift,
+            'promised_lift_low': promised_lift_low, 'promised_lift_high': promised_lift_high
         }) filter (where p_value is not null) as best,
         arg_min(name, (direction * difference, name)) filter (where is_significant and not is_improvement) as worst_arm,
         max({
@@ -80,6 +82,7 @@ select
     experiments - wins - losses as flat,
     untrusted_wins, harmful,
     best.only_experiment, best.best_arm, best.lift, best.lift_low, best.lift_high, best.next_arm, lead, is_untrusted,
+    best.promised_lift, best.promised_lift_low, best.promised_lift_high,
     best.is_worse, worst_arm, harm.harmful_arm, harm.harmed_guardrails,
     coalesce(best.premises, why_untested) as caveat,
     direction

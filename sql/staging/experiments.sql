@@ -4,7 +4,7 @@
 -- @audit unknown_experiments
 --
 -- started: its first day, as given or as its earliest date
--- kind: the kind of experiment, as given
+-- kind: the kind of experiment, as given. Those that differ only in letter case get one spelling, as do teams
 -- team: the team that ran it, as given
 -- planned_units: its planned size, in all arms together, as given
 -- split: the part of the data set that it belongs to
@@ -16,7 +16,7 @@
 select
     experiment,
     started,
-    kind,
+    min(kind) over (partition by lower(kind)) as kind,
     split,
     case
         when varied_headline and varied_image then 'both'
@@ -34,7 +34,7 @@ select
         or started between date {{ window.start | literal }} and date {{ window.end | literal }}
 {% endfor %}
     ) is true as in_bad_window,
-    team,
+    min(team) over (partition by lower(team)) as team,
     planned_units
 from {{ ref('screened_experiments') }}
 where reason is null

@@ -160,7 +160,7 @@ def test_several_tests_tell_their_losses_and_harmed_guardrails(say, tmp_path):
     ]
     say("report", pd.concat(tests), *GUARDED)
     assert title(tmp_path) == (
-        "None of 2 experiments found a clear winner on buy, and 2 a clear loss. 1 experiment harmed a guardrail"
+        "None of 2 experiments found a clear winner on buy, and 2 found a clear loss. 1 experiment harmed a guardrail"
     )
 
 

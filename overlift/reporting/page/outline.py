@@ -112,7 +112,7 @@ class Outline:
 
     def opening(self, title: str, *, caller: Callable[[], str]) -> str:
         """Offers the report's title and first paragraph. A metric gets the first that is offered."""
-        if all(opening.metric != self._metric for opening in self.openings):
+        if all(opening.metric not in (None, self._metric) for opening in self.openings):
             self.openings.append(Opening(self._metric, _plain(title), _plain(caller())))
         return ""
 

@@ -51,10 +51,10 @@ best as (
 select
     metric, best.rule as best_rule, decision_rules.experiments, advantage, advantage_low, advantage_high,
     folds_agreeing,
-    (advantage_low > 0 and gain_low > 0 and (split_advantage_high >= 0 or cause is not null)) is true as is_clear,
+    (advantage_low > 0 and gain_low > 0 and (split_advantage_high >= 0 or fault is not null)) is true as is_clear,
     {{ usual }} as usual_rule,
     if(is_clear, best_rule, usual_rule) as rule
 from best
 inner join {{ ref('decision_rules') }} using (metric, rule)
-inner join {{ ref('selection_signs') }} using (metric)
+left join {{ ref('split_faults') }} using (metric)
 order by metric

@@ -3,6 +3,8 @@
 -- are selected halves, as many as give the largest metric 20,000 deals. `rule_arms` has every arm.
 --
 -- @kind scratch
+--
+-- selected_z: like the readout's test, it allows for the noise that declared A/A tests show
 with {{ deals.needed(ref('trusted_lineups'), 20000) }},
 
 wholes as (
@@ -27,9 +29,12 @@ results as (
 )
 
 select
-    lineup, replicate, trusted_lineups.metric, experiment, direction, has_control, critical_z,
-    position, is_significant, prob_better, promised_lift, apparent_lift, selected_z
+    lineup, replicate, trusted_lineups.metric, experiment, direction, has_control,
+    critical_z / sqrt(dispersion) as critical_z,
+    position, is_significant, prob_better, promised_lift, apparent_lift,
+    results.selected_z / sqrt(dispersion) as selected_z
 from results
 inner join {{ ref('trusted_lineups') }} using (lineup)
 inner join {{ ref('thresholds') }} using (lineup)
+inner join {{ ref('noise_factors') }} on trusted_lineups.metric = noise_factors.metric
 where has_level

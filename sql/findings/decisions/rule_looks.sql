@@ -8,7 +8,8 @@
 -- test_error: the standard error behind z
 {% set looks = [1, 2, 3, 4, 5] %}
 with large_enough as (
-    select lineup, has_control, has_lift from {{ ref('lineups') }}
+    select lineup, has_control, has_lift, sqrt(dispersion) as excess from {{ ref('lineups') }}
+    inner join {{ ref('noise_factors') }} using (metric)
     where selected_part(fewest_units, 0.5) >= 10
 ),
 
@@ -25,7 +26,7 @@ shuffled as (
 
 looks as (
     select
-        lineup, replicate, look, position, is_control, family, direction, has_control, has_lift, variance, key,
+        lineup, replicate, look, position, is_control, family, direction, has_control, has_lift, variance, key, excess,
         units_in(selected_units, look, 5) as units,
         so_far / units as estimate
     from shuffled
@@ -33,8 +34,8 @@ looks as (
 
 {{ effects.compared('looks', 'lineup, replicate, look') }}
 
-select lineup, replicate, look, position, z, test_error from compared
+select lineup, replicate, look, position, z / excess as z, test_error * excess as test_error from compared
 where not is_control
-qualify z > {{ effects.naive_z() }} and row_number() over (
+qualify compared.z > {{ effects.naive_z() }} and row_number() over (
     partition by lineup, replicate, look order by standing(difference, key, position, replicate) desc
 ) = 1

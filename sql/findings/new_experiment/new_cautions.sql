@@ -22,6 +22,10 @@ cautions as (
     cross join {{ ref('metrics') }}
     where verdict = 'fail'
     union all
+    select experiment, metric, 1.5 as gravity, 'This is a declared A/A test, so its true lift is zero.' as caution
+    from {{ ref('lineups') }}
+    where is_declared_aa
+    union all
     select experiment, metrics.metric, 2.5 as gravity, 'Warning: ' || detail as caution
     from checks
     inner join {{ ref('metrics') }} on coalesce(checks.metric, metrics.metric) = metrics.metric
@@ -42,6 +46,13 @@ cautions as (
     from {{ ref('lineups') }}
     inner join {{ ref('priors') }} using (metric)
     where experiments > 0 and abs(average) / typical_baseline not between 1 / 8 and 8
+    union all
+    select distinct
+        experiment, metric, 3.5 as gravity,
+        format('This allows for {:.1f} times the variance of sampling, as A/A tests show.', dispersion) as caution
+    from {{ ref('lineups') }}
+    inner join {{ ref('priors') }} using (metric)
+    where experiments = 0 and dispersion > 1
     union all
     select experiment, metric, 4 as gravity, format('{:,} rows were left out ({}).', row_count, reason) as caution
     from {{ ref('exclusions') }}

@@ -5,17 +5,13 @@
 -- @kind scratch
 --
 -- top_z: the z-score that is furthest from zero or, with no control, that of the best arm
--- past_threshold: how far its size is past that of a significant result, by a single test
 with tops as (
     select lineup, arg_max(z, (if(has_control, abs(z), z), z)) as top_z from {{ ref('effects') }}
     where z is not null
     group by lineup
 )
 
-select
-    lineups.*,
-    coalesce(tops.top_z, 0) as top_z,
-    abs(coalesce(tops.top_z, 0)) - {{ effects.naive_z() }} as past_threshold
+select lineups.*, coalesce(top_z, 0) as top_z
 from {{ ref('lineups') }}
 left join tops using (lineup)
 semi join {{ ref('trusted_experiments') }} using (experiment)
