@@ -26,7 +26,7 @@ def lineups(means, errors, has_control=True, day=np.nan, team=-1):
 
 def fit(history, kinds=-1, **known):
     count = len(history.arms)
-    return fit_priors(history, Context(np.broadcast_to(kinds, count), np.ones(count), **known)).priors
+    return fit_priors(history, Context(np.broadcast_to(kinds, count), np.ones(count), **known), rivals=1).priors
 
 
 def mixture(shared):
@@ -197,3 +197,10 @@ def test_a_history_of_losses_expects_few_gains():
     rng = np.random.default_rng(11)
     prior = fit(noisy(rng.normal(-0.15, 0.02, 40), rng))[-1]
     assert prior.weight @ stats.norm.cdf(prior.centre / (prior.spread + 1e-12)) < 0.05
+
+
+def test_a_few_broken_tests_do_not_make_the_small_effects_count_as_none():
+    rng = np.random.default_rng(12)
+    lifts = np.where(rng.random(200) < 0.1, -rng.uniform(0.1, 0.4, 200), rng.normal(0.003, 0.006, 200))
+    prior = fit(noisy(lifts, rng, error=0.015 * rng.lognormal(0, 0.5, 200)))[-1]
+    assert summarise(lineups([1, 1.05], 0.014), prior, intervals)["prob_better"][1] > 0.6

@@ -39,7 +39,7 @@ def promise(tmp_path, text, *options):
 
 @pytest.mark.parametrize(
     ("world", "experiments"),
-    [("no effects", 3000), ("normal", 500), ("heavy-tailed", 500), ("mostly null", 500), ("faint", 3000)],
+    [("no effects", 3000), ("normal", 500), ("heavy-tailed", 500), ("mostly null", 3000), ("faint", 3000)],
 )
 def test_intervals_cover_shipped_winners_and_chances_are_calibrated(world, experiments):
     """It takes thousands of experiments to tell faint effects from none."""

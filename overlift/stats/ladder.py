@@ -9,10 +9,10 @@ from overlift.stats.mixtures import Independent, Linked, normalised
 from overlift.stats.pairs import gaps_of, independent_rows
 from overlift.stats.smooth import Context, Normals
 
-LEANS = np.array([-0.9, -0.5, 0, 0.5, 0.9])  # A component's mean, over its root mean square.
+LEANS = np.array([-0.98, -0.85, -0.5, 0, 0.5, 0.85, 0.98])  # A component's mean, over its root mean square.
 SIZE_RATIO = 1.6
 """Between one size and the next."""
-SMOOTH_WORTH = 300  # How many experiments the smooth fit counts for in the free one.
+SMOOTH_WORTH = 200  # How many experiments the smooth fit counts for in the free one.
 
 
 class Evidence:

@@ -35,7 +35,8 @@ def fit_priors(lineups: Lineups, context: Context, rivals: int = 0) -> Fit:
     # Each experiment is judged under a prior that has seen it, so the history counts for one fewer.
     worth = context.worth * (1 - 1 / count)
     sample = first(blocks, SAMPLE)
-    smooth = Smooth(*independent_rows(sample, worth), context, _frame(blocks))
+    # A fit that needs no rivals only checks the method, so it can be rougher.
+    smooth = Smooth(*independent_rows(sample, worth), context, _frame(blocks), 512 if rivals else 128)
     kinds = [-1, *map(int, np.unique(context.kinds[context.kinds >= 0]))]
     lifts = {kind: smooth.lifts(kind) for kind in kinds}
     ladder = ladder_for(smooth.central(), lifts[-1], blocks)
@@ -61,7 +62,7 @@ def default_prior() -> Prior:
     """The beliefs that every history starts from. With no lifts to go by, a test's own noise sets their scale."""
     pair, one = np.ones(2), np.ones(1)
     unseen = Lineups(np.array([2]), one > 0, pair, pair, pair / 50, one, one * np.nan, np.array([-1]))
-    return replace(fit_priors(unseen, Context(np.array([-1]), one)).priors[-1], size_power=1, elasticity=0)
+    return replace(fit_priors(unseen, Context(np.array([-1]), one), rivals=1).priors[-1], size_power=1, elasticity=0)
 
 
 def fit_normal_prior(lineups: Lineups) -> Prior:

@@ -12,7 +12,20 @@ from numpy.typing import NDArray
 
 from overlift.stats.lineups import EXCHANGEABLE, Block, Floats, Prior
 from overlift.stats.mixtures import normalised
-from overlift.stats.population import NOISE, SCALE, TAIL, TILT, WIDTHS, Rows, Term, dispersion, learn, width_weights
+from overlift.stats.population import (
+    JUMP,
+    JUMP_TILT,
+    NOISE,
+    NUMBERS,
+    SCALE,
+    TAIL,
+    TILT,
+    Rows,
+    Term,
+    components,
+    dispersion,
+    learn,
+)
 
 PUBLIC_SCALE = -0.6
 """The log of the scale of lifts over the standard error. It best fits the Upworthy archive and ASOS's experiments,
@@ -56,12 +69,12 @@ class Normals(NamedTuple):
 class Smooth:
     """The model's posterior for the experiments of `blocks`, in which every control has one treatment."""
 
-    def __init__(self, blocks: list[Block], worth: Floats, context: Context, frame: Prior) -> None:
+    def __init__(self, blocks: list[Block], worth: Floats, context: Context, frame: Prior, most_draws: int) -> None:
         """`frame` has the typical baseline, error and dates, from which experiments are measured."""
         self.frame, self.own_worth = frame, 1 - 1 / len(context.kinds)
         self.kinds = context.kinds[np.hstack([block.rows for block in blocks])]
         self.terms = _terms(blocks, self.kinds, context, frame)
-        self.draws = learn(Rows._make([*np.hstack([_gaps(block) for block in blocks]), worth]), self.terms)
+        self.draws = learn(Rows._make([*np.hstack([_gaps(block) for block in blocks]), worth]), self.terms, most_draws)
         self.means = {name: self.draws.weight @ values for name, values in self.draws.parameters.items()}
 
     def central(self) -> Prior:
@@ -72,7 +85,7 @@ class Smooth:
         size = np.median(self.draws.parameters["size"][draws], 0)
         return replace(
             self._with_traits(self.means | {"size": size}),
-            leeway=np.exp(self._numbers(-1)[1][SCALE].std() * self.own_worth),
+            leeway=np.exp(self._scale_doubt(self._numbers(-1)[1]) * self.own_worth),
             dispersion=round(factors.mean(), 3),
             most_dispersion=round(max(factors.mean(), np.quantile(factors, 0.8)), 3),
         )
@@ -81,33 +94,41 @@ class Smooth:
         """Of one kind or, for -1, of all: at the typical traits, but as wide as the doubt about what traits do."""
         known, doubt = self._numbers(kind)
         numbers = known + doubt
-        scale = np.exp(numbers[SCALE] - RECOUNT * doubt[SCALE].var() * self.own_worth)
-        weights = width_weights(numbers[TAIL]) * (1 - self.draws.null_share[self._resampled(SPOTS)]) / SPOTS
-        return Normals(np.tile(numbers[TILT], len(WIDTHS)), np.outer(WIDTHS, scale).ravel(), weights.ravel())
+        numbers[SCALE] -= RECOUNT * self._scale_doubt(doubt) ** 2 * self.own_worth
+        shares = self.draws.shares[self._resampled(SPOTS)].T[..., None]
+        tilt, spread, weight = (each[1:].ravel() for each in components(list(numbers[..., None]), *shares))
+        return Normals(tilt, spread, weight / SPOTS)
 
     def rivals(self, count: int, kind: int) -> list[Prior]:
         """Priors that might each be the true one, for one kind or, for -1, for a typical one."""
         priors = []
         for draw in self._resampled(count):
             values = {name: each[draw] for name, each in self.draws.parameters.items()}
-            scale, tilt = (values[name][0] + np.r_[values[f"kind {name}"], 0][kind] for name in ("scale", "tilt"))
-            spread, null_share = np.r_[0, WIDTHS] * np.exp(scale), self.draws.null_share[draw]
-            weight = np.r_[null_share, (1 - null_share) * width_weights(values["tail"][0])]
+            numbers = np.zeros((len(NUMBERS), 1, 1))
+            for name, term in self.terms.items():
+                if not _is_trait(name):
+                    numbers[term.adds_to] += np.r_[values[name], 0][kind if name.startswith("kind") else 0]
+            tilt, spread, weight = (each.ravel() for each in components(list(numbers), *self.draws.shares[draw]))
             parts = {"centre": tilt * spread, "spread": spread, "shared": EXCHANGEABLE + 0 * spread, "weight": weight}
             prior = replace(self._with_traits(values), **parts, dispersion=round(dispersion(values["noise"])[0], 3))
             priors.append(prior.only(weight > 1e-6))
         return priors
 
     def _numbers(self, kind: int) -> Floats:
-        """The model's four numbers at SPOTS, in two parts: their means at the typical traits, and the doubt."""
+        """The model's NUMBERS at SPOTS, in two parts: their means at the typical traits, and the doubt."""
         places = np.flatnonzero((self.kinds == kind) | (kind < 0) | (kind not in self.kinds))
         draws, rows = self._resampled(SPOTS), places[np.random.default_rng(0).integers(len(places), size=SPOTS)]
-        known, doubt = numbers = np.zeros((2, 4, SPOTS))
+        known, doubt = numbers = np.zeros((2, len(NUMBERS), SPOTS))
         for name, term in self.terms.items():
             doubt[term.adds_to] += ((self.draws.parameters[name] - self.means[name])[draws] * term.columns[rows]).sum(1)
-            if name not in SLOPES.values() and not name.startswith("team"):
+            if not _is_trait(name):
                 known[term.adds_to] += term.columns[rows] @ self.means[name]
         return numbers
+
+    def _scale_doubt(self, doubt: Floats) -> float:
+        """The standard deviation of the log of the scale, among draws that have the same shares."""
+        pair = np.unique(self.draws.shares[self._resampled(SPOTS)] @ [1, 2], return_inverse=True)[1]
+        return float((doubt[SCALE] - (np.bincount(pair, doubt[SCALE]) / np.bincount(pair))[pair]).std())
 
     def _with_traits(self, values: dict[str, Floats]) -> Prior:
         slopes = {field: round(values[name][0], 4) for field, name in SLOPES.items()}
@@ -117,6 +138,10 @@ class Smooth:
 
     def _resampled(self, count: int) -> NDArray[np.int64]:
         return np.searchsorted(np.cumsum(self.draws.weight), (np.arange(count) + 0.5) / count)
+
+
+def _is_trait(name: str) -> bool:
+    return name in SLOPES.values() or name.startswith("team")
 
 
 def _terms(blocks: list[Block], kinds: NDArray[np.int64], context: Context, frame: Prior) -> dict[str, Term]:
@@ -134,6 +159,8 @@ def _terms(blocks: list[Block], kinds: NDArray[np.int64], context: Context, fram
         "scale": Term(SCALE, one, PUBLIC_SCALE + seen_error, 1.2, least=np.log(FAINTEST) + seen_error),
         "tilt": Term(TILT, one, 0, 0.35, is_learned=True),
         "tail": Term(TAIL, one, 1.2, 0.5),
+        "jump": Term(JUMP, one, 2, 1.1),
+        "jump tilt": Term(JUMP_TILT, one, 0, 1.5),
         "noise": Term(NOISE, one, *_noise_belief(context.aa_statistic, context.aa_freedom)),
         "size": Term(SCALE, np.log(error / frame.typical_error), 0.3 * trust, 0.6 * trust, humps=size_powers),
         "baseline": Term(SCALE, np.log(np.clip(baseline / frame.typical_baseline, 1 / 8, 8)), 0, 0.3),

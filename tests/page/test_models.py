@@ -5,7 +5,14 @@ NO_PEERS = {
 
 
 def arm(experiment, name, result, difference, trust="pass", metric="m"):
-    lift = {"lift": difference, "lift_low": difference - 1, "lift_high": difference + 1}
+    lift = {
+        "lift": difference,
+        "lift_low": difference - 1,
+        "promised_lift": 0.0,
+        "promised_lift_low": 0.0,
+        "promised_lift_high": 0.0,
+        "lift_high": difference + 1,
+    }
     tested = {"p_value": None if result in ("control", "untested") else 0.5, "difference": difference}
     tested |= {"is_significant": result in ("better", "worse"), "is_improvement": result == "better"}
     words = {"arm": name, "name": name, "note": "", "premises": "", "harmed_guardrails": ""}

@@ -5,7 +5,8 @@
 -- @needs trusted_history
 --
 -- experiments: the trusted experiments
--- winners: those whose best treatment is significant
+-- winners: those whose best treatment is significant: as in `comparisons` or, with no control, by a plain test against
+--   the other arms
 -- share_lost: one less honest_lift over claimed_lift
 -- false_share: the expected share of winners that are no better than their baseline
 -- wrong_sign_share: the expected share that are worse

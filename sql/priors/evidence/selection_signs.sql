@@ -39,8 +39,9 @@ judged as (
 {% for cause in ['stopped', 'missing'] %}
         least(total(if(cause = '{{ cause }}', chance, 0)), 1) as prob_{{ cause }},
 {% endfor %}
-        exp(-total(if(cause = 'missing', chance * ln(strength), 0))) as win_worth,
-        exp(-total(if(cause = 'missing', chance * ln(loss_strength), 0))) as loss_worth,
+        -- In a stopped history the significant results hold most of the evidence, so that chance counts twice.
+        exp((prob_stopped - 1) * total(if(cause = 'missing', chance * ln(strength), 0))) as win_worth,
+        exp((prob_stopped - 1) * total(if(cause = 'missing', chance * ln(loss_strength), 0))) as loss_worth,
         case
             when prob_stopped + prob_missing > 0.95 then if(prob_stopped > prob_missing, 'stopped', 'missing')
         end as own_cause,

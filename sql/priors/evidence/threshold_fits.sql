@@ -10,15 +10,19 @@
 -- odds: the story's prior chance, over that of none
 -- is_win: the side of wins, or that of losses
 -- fit: the log likelihood over that of none, averaged over the smooth slopes that the z-scores might have
-with stories (cause, strength, odds) as (
+with stories (cause, strength, reach, odds) as (
+    -- The fewer the looks, the further past the threshold a test may reach before it is stopped.
     values
-    ('none', 1, 1),
-    ('stopped', 3, 0.03), ('stopped', 6, 0.045), ('stopped', 12, 0.045), ('stopped', 25, 0.03),
-    ('missing', 1.5, 0.09), ('missing', 2, 0.12), ('missing', 3, 0.09), ('missing', 6, 0.04),
-    ('missing', 20, 0.015), ('missing', 100, 0.008)
+    ('none', 1, 0, 1),
+    ('stopped', 3, 0.25, 0.02), ('stopped', 6, 0.25, 0.035), ('stopped', 12, 0.25, 0.035), ('stopped', 25, 0.25, 0.02),
+    ('stopped', 4, 0.5, 0.03), ('stopped', 9, 0.5, 0.03),
+    ('missing', 1.5, 0, 0.09), ('missing', 2, 0, 0.12), ('missing', 3, 0, 0.09), ('missing', 6, 0, 0.03),
+    ('missing', 20, 0, 0.01), ('missing', 100, 0, 0.006)
 ),
 
-{% set levels = [(settings.alpha, 0.4, 0.6), (0.05, 0.3, 0.4), (0.1, 0.2, 0), (0.01, 0.07, 0), (0.2, 0.03, 0)] %}
+{% set levels = [
+    (settings.alpha, 0.4, 0.6), (0.05, 0.3, 0.4), (0.1, 0.2, 0), (0.2, 0.03, 0), (0.01, 0.15, 0), (0.004, 0.15, 0),
+] %}
 levels (threshold, stopped_share, missing_share) as (
     values
 {% for level, stopped, missing in levels %}
@@ -41,7 +45,7 @@ heights as (
         slope * past + curve * past * past + ln(
             case
                 when cause = 'missing' and past > 0 then strength
-                when cause = 'stopped' and past > 0 then 1 + (strength - 1) * exp(-past / 0.25)
+                when cause = 'stopped' and past > 0 then 1 + (strength - 1) * exp(-past / reach)
                 when cause = 'stopped' then 1 - strength / (strength + 8) * exp(past / 0.4)
                 else 1
             end
