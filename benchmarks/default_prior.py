@@ -17,7 +17,7 @@ from overlift.engine.results import open_history
 from overlift.stats import priors, smooth
 from overlift.text.output import print_rows
 
-SCALES = np.round(np.arange(-1, 0.3, 0.2), 1)
+SCALES = (-2, -1.6, -1.2, -0.8, -0.4, 0, 0.4)
 Z_SCORES = """
     select (other.estimate - first.estimate) / sqrt(first.standard_error ^ 2 + other.standard_error ^ 2) as z
     from estimates as first

@@ -142,3 +142,10 @@ def test_untrusted_experiments_get_estimates_but_do_not_shape_the_prior(built):
     clean, mixed = (Tables(built(rows, select="arm_estimates")) for rows in (history, pd.concat([history, broken])))
     assert mixed.rows("priors") == clean.rows("priors")
     assert mixed.row("arm_estimates", experiment="broken", arm="1")["promised_lift"] > 1
+
+
+def test_on_upworthy_shipping_the_best_clearly_gains_and_the_split_agrees(upworthy):
+    t = Tables(upworthy)
+    advice, always = t.row("recommended_rule"), t.row("decision_rules", rule="Always ship the best")
+    assert (advice["rule"], advice["is_clear"]) == ("Always ship the best", True)
+    assert 0 < always["advantage_high"] < always["split_advantage_high"]

@@ -1,9 +1,9 @@
 """A smooth model of a history's true lifts, and what the history teaches about it.
 
-A lift is a scale times a noncentral Student's t or, in some histories, an outlier or nothing at all. The scale and the tilt depend on the experiment:
-its size, baseline, date, kind and team. Its measured noise may be too small by one factor. Every parameter starts
-from a belief, which a short history moves a little, and a long one overrules.
-The result is a set of draws, which carry what is still in doubt.
+A lift is a scale times a noncentral Student's t or, in some histories, an outlier or nothing at all. The scale and
+the tilt depend on the experiment: its size, baseline, date, kind and team. Its measured noise may be too small by one
+factor. Every parameter starts from a belief, which a short history moves a little, and a long one overrules. The
+result is a set of draws, which carry what is still in doubt.
 """
 
 import itertools

@@ -27,7 +27,7 @@ from overlift.stats.population import (
     learn,
 )
 
-PUBLIC_SCALE = -0.6
+PUBLIC_SCALE = -0.8
 """The log of the scale of lifts over the standard error. It best fits the Upworthy archive and ASOS's experiments,
 weighted equally: see benchmarks/default_prior.py."""
 FAINTEST = 0.25

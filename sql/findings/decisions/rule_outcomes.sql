@@ -13,8 +13,9 @@ with outcomes as materialized (
         metric, rule, lineup, position, traffic, knows_more,
         coalesce(lift, 0) as gain,
         coalesce(noisy_lift, 0) as noisy_gain,
-        -- The interval also allows for lifts larger than the prior expects.
-        coalesce(greatest(variance, pow(greatest(high - lift, lift - low) / 1.96, 2)), 0) as gain_variance,
+        -- The interval also allows for lifts larger than the prior expects. Over a tiny baseline it has no bound.
+        pow(greatest(high - lift, lift - low) / 1.96, 2) as interval_variance,
+        coalesce(least(greatest(variance, interval_variance), 5 * variance), 0) as gain_variance,
         coalesce(prob_worse, 0) as losers
     from {{ ref('rule_choices') }}
     left join {{ ref('arm_posteriors') }} using (lineup, position)
