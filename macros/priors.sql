@@ -51,7 +51,7 @@ create macro prior_team(prior_row, team) as list_position(prior_row.teams, lower
 create macro prior_stretch_at(prior_row, baseline, lift_error, started, team) as
 prior_stretch(baseline, prior_row.typical_baseline, prior_row.elasticity)
 * pow(lift_error / prior_row.typical_error, prior_row.size_power)
-* exp(prior_row.trend * prior_years(prior_row, started))
+* greatest(exp(prior_row.trend * prior_years(prior_row, started)), 1 / 4)
 * coalesce(list_extract(prior_row.team_stretches, prior_team(prior_row, team)), 1);
 
 -- How far an experiment moves the centre of a row of `priors`, in that row's spreads.

@@ -305,7 +305,10 @@ select
     arm as position,
     case when variances[1] is null then direction else way end
     * (y - observed_baseline) / nullif(abs(observed_baseline), 0) as observed_lift,
-    direction * estimate * size as estimate,
+    case
+        when variances[1] is null then least(greatest(direction * estimate * size, 0), 1)
+        else direction * estimate * size
+    end as estimate,
     bounded_low(way * lift, list_min(means) >= 0) as promised_lift,
     bounded_low(list_min(signed_ends), list_min(means) >= 0) as promised_low,
     bounded_high(list_max(signed_ends)) as promised_high,

@@ -239,3 +239,21 @@ def test_a_mistyped_year_and_a_kinds_letter_case_change_little(built):
     traits = "select any_value(trend) as trend, count(distinct kind) as kinds from priors"
     clean, found = (row(built(each, select="priors"), traits) for each in (history, typed))
     assert found == pytest.approx(clean, abs=0.05) and found["trend"] == pytest.approx(np.log(0.05) / 4, abs=0.25)
+
+
+@pytest.mark.parametrize("column", ["kind", "team"])
+def test_a_label_that_every_test_has_changes_no_total(built, column):
+    history, total = export(World(tests=300, scale=0.04)), "select columns('^honest_lift') from impact"
+    plain, labelled = (row(built(each, select="impact"), total) for each in (history, history.assign(**{column: "x"})))
+    assert labelled == pytest.approx(plain, abs=0.003)
+
+
+@pytest.mark.parametrize("first_gap", [0, -600])
+def test_a_few_quiet_aa_tests_invent_no_noise_even_beside_a_broken_one(built, first_gap):
+    rates = 0.05 * np.c_[np.ones(45), np.random.default_rng(1).normal(1.01, 0.06, 45)]
+    quiet = conversions([0.05, 0.05], 5, 20_000, control=True)
+    quiet = quiet.assign(
+        experiment="aa" + quiet.experiment, kind="aa", conversions=[1000, 1030 + first_gap, *[1000, 1030] * 4]
+    )
+    results = built(pd.concat([conversions(rates, 45, 20_000, control=True), quiet]), select="priors")
+    assert row(results, "select max(dispersion) as most from priors")["most"] < 1.15

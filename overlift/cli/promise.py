@@ -42,7 +42,7 @@ def command(
             "observed": wording.lift(row["observed_lift"]),
             "promise": wording.lift(row["promised_lift"]),
             "95% interval": wording.interval(row, "promised") or wording.MISSING,
-            "chance better": wording.share(row["prob_better"]),
+            "chance better": wording.chance(row["prob_better"]),
         }
         for row in rows
     ]

@@ -90,7 +90,7 @@ def _sentence(row: Row, is_simulated: bool) -> str:
             source = f"{past} on {wording.shorten(row['history_metric'])}"
         promised = f"{_promised(row)}, and " if row["can_promise"] else ""
         clauses.append(
-            f"going by {source}, {promised}its chance of being truly better is {wording.share(row['prob_better'])}"
+            f"going by {source}, {promised}its chance of being truly better is {wording.chance(row['prob_better'])}"
         )
     fade = wording.fade(row) if row["can_promise"] else None
     return " ".join(filter(None, [row["caution"], "; ".join(clauses) + ".", fade, row["premises"]]))

@@ -38,7 +38,7 @@ class Evidence:
 
 def ladder_for(central: Prior, lifts: Normals, blocks: list[Block]) -> Prior:
     """No effect, then every lean at every size: from well under what the history can detect to past its largest.
-    One size is that of the smooth fit, because a normal that lay between two would be given heavy tails."""
+    Up to 24 sizes, one is that of the smooth fit, because a normal between two would be given heavy tails."""
     tilt, spread, weight = lifts
     usual = np.average(np.log(spread * np.sqrt(1 + tilt**2)), weights=weight)
     ends = np.log([central.resolution / 4, max(1, abs(gaps_of(blocks)[0]).max(), 50 * central.typical_error)])

@@ -54,7 +54,9 @@ class Prior:
         by_baseline = np.clip(block.baseline / self.typical_baseline, 1 / 8, 8) ** self.elasticity
         by_size = (block.planned_error / self.typical_error) ** self.size_power
         by_team = _of_team(self.team_stretches, block.team, 1)
-        return np.asarray(by_baseline * by_size * np.exp(self.trend * self.years(block.day)) * by_team)
+        # A history can't see how far lifts fell once they are lost in its noise.
+        by_date = np.maximum(np.exp(self.trend * self.years(block.day)), 1 / 4)
+        return np.asarray(by_baseline * by_size * by_date * by_team)
 
     def scaled(self, block: "Block") -> tuple[Floats, Floats]:
         """Each component's mean and standard deviation in each experiment."""

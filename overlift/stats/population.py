@@ -156,6 +156,7 @@ class _Model:
         for _ in range(25):
             scores = self._scores(mode, shares)
             under = np.maximum(self.least - mode, 0) / STEEP**2
+            # The wall is on one side only, so it is given less than its curvature, and draws still reach the other.
             bend = np.diag(sd**-2.0 + (under > 0) / STEEP)
             covariance = np.linalg.inv(scores.T @ (worth[:, None] * scores) + bend)
             slope = worth @ scores - (mode - self.mean) / sd**2 + under
@@ -172,7 +173,7 @@ class _Model:
         return _Peak(shares, odds, mode, covariance, sd, log_evidence)
 
     def sample(self, peak: _Peak, pairs: int, rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
-        """The log weight, null share and parameters of mirrored pairs of draws."""
+        """The log weight, pair of shares and parameters of mirrored pairs of draws."""
         half = rng.standard_normal((pairs, len(peak.mode)))
         normal, root = np.vstack([half, -half]), np.linalg.cholesky(peak.covariance)
         values = peak.mode + normal @ root.T

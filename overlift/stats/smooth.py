@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from overlift.stats.lineups import EXCHANGEABLE, Block, Floats, Prior
-from overlift.stats.mixtures import normalised
 from overlift.stats.population import (
     JUMP,
     JUMP_TILT,
@@ -127,7 +126,7 @@ class Smooth:
 
     def _scale_doubt(self, doubt: Floats) -> float:
         """The standard deviation of the log of the scale, among draws that have the same shares."""
-        pair = np.unique(self.draws.shares[self._resampled(SPOTS)] @ [1, 2], return_inverse=True)[1]
+        pair = np.unique(self.draws.shares[self._resampled(SPOTS)] @ [1, 100], return_inverse=True)[1]
         return float((doubt[SCALE] - (np.bincount(pair, doubt[SCALE]) / np.bincount(pair))[pair]).std())
 
     def _with_traits(self, values: dict[str, Floats]) -> Prior:
@@ -168,10 +167,10 @@ def _terms(blocks: list[Block], kinds: NDArray[np.int64], context: Context, fram
         "drift": Term(TILT, frame.years(day), 0, 0.5 * yearly),
     }
     for name, groups, count in [("kind", kinds[:, None], context.kinds.max() + 1), ("team", team, context.teams)]:
-        is_member = groups == np.arange(count)
-        members = 1.0 * (is_member & ~is_member.all(0))  # A group that has every experiment says nothing.
-        terms[f"{name} scale"] = Term(SCALE, members, 0, 0.9, is_learned=True)
-        terms[f"{name} tilt"] = Term(TILT, members, 0, 0.25, is_learned=True)
+        members = 1.0 * (groups == np.arange(count))
+        room = 1e-6 if members.all(0).any() else 1  # A group that has every experiment can't differ from the rest.
+        terms[f"{name} scale"] = Term(SCALE, members, 0, 0.9 * room, is_learned=True)
+        terms[f"{name} tilt"] = Term(TILT, members, 0, 0.25 * room, is_learned=True)
     return terms
 
 
@@ -187,10 +186,8 @@ def _gaps(block: Block) -> Floats:
 
 
 def _noise_belief(statistic: float, freedom: float) -> tuple[float, float]:
-    """The mean and standard deviation of the log of the noise's factor, given the A/A tests' chi-square.
-    Only they can tell noise from small effects, so the fewer they are, the less room there is."""
-    normal = np.linspace(-5, 5, 401)
-    noise = (normal + 0.9) * 0.65 * np.sqrt((freedom + 1e-12) / (freedom + 4))
-    factor = dispersion(noise)
-    weight = normalised(-(normal**2 + freedom * np.log(factor) + statistic / factor) / 2)[0]
-    return weight @ noise, max(np.sqrt(weight @ (noise - weight @ noise) ** 2), 1e-7)
+    """The mean and standard deviation of the log of the noise's factor: near the readout's, from the A/A tests.
+    Only they can tell noise from small effects, so the fewer they are, the less the other tests may move it."""
+    known = freedom / (freedom + 4)
+    # Winners are commonest where the A/A tests happened to run quiet, so the belief leans a little high.
+    return np.log((statistic + 4) / (freedom + 4)) + 0.15 * known, max(np.sqrt(2 / (freedom + 4)) * known, 1e-7)

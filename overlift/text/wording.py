@@ -34,6 +34,11 @@ def share(value: float | None) -> str:
     return ">99%" if value is not None and 0.99 < value < 1 - 1e-9 else percent(value, 0)
 
 
+def chance(value: float | None) -> str:
+    """As `share`, for a probability, which only rounding can make certain."""
+    return share(None if value is None else min(max(value, 0.001), 0.999))
+
+
 def confidence(alpha: float | None) -> str:
     """The level of the interval that goes with a test: 0.025 as 97.5%."""
     return MISSING if alpha is None else f"{100 * (1 - alpha):g}%"

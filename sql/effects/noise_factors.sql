@@ -20,10 +20,15 @@ with declared as (
 ),
 
 -- One broken test must not speak for the platform. With two arms the cap is at z = 3.5, and at any number of arms it
--- takes off 1% of a true dispersion of 1.5, and under 8% of one of 3. It rises where most tests are noisy.
+-- takes off 1% of a true dispersion of 1.5, and under 8% of one of 3. It rises where most tests are noisy. Past
+-- z = 5 a test is broken, not noisy, and is left to its own warning.
 capped as (
-    select metric, freedom, least(statistic, (3 * freedom + 9) * if(tests >= 3, greatest(typical, 1), 1)) as statistic
+    select
+        metric, freedom,
+        if(tests >= 3, greatest(typical, 1), 1) as room,
+        least(declared.statistic, (3 * freedom + 9) * room) as statistic
     from declared
+    where declared.statistic < (3 * freedom + 22) * room
 ),
 
 totals as (

@@ -28,10 +28,11 @@ def test_a_metric_with_no_aa_test_has_no_excess(built):
     assert [found[name] for name in ("experiments", "statistic", "freedom", "dispersion")] == [0, 0, 0, 1]
 
 
-def test_aa_tests_add_up_unless_their_sample_ratio_fails_and_a_broken_one_is_capped(built):
+def test_aa_tests_add_up_unless_they_are_broken_and_a_far_one_is_capped(built):
     history = pairs(
         ("aa1", 1000, 1030, 10_000),
         ("aa2", 1000, 980, 10_000),
+        ("aa far", 1000, 1190, 10_000),
         ("aa broken", 1000, 1500, 10_000),
         ("aa lost units", 1000, 1000, 9000),
         ("e", 1000, 1100, 10_000),
