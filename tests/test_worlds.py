@@ -257,3 +257,19 @@ def test_a_few_quiet_aa_tests_invent_no_noise_even_beside_a_broken_one(built, fi
     )
     results = built(pd.concat([conversions(rates, 45, 20_000, control=True), quiet]), select="priors")
     assert row(results, "select max(dispersion) as most from priors")["most"] < 1.15
+
+
+def test_the_share_of_wins_follows_each_teams_lifts(built):
+    is_bold = np.arange(150) % 3 == 0
+    lifts = np.random.default_rng(2).normal(0.08 * is_bold, np.where(is_bold, 0.02, 0.002))
+    history = conversions(0.05 * np.c_[np.ones(150), 1 + lifts], 150, 100_000, control=True)
+    results = built(history.assign(team=np.repeat(np.where(is_bold, "bold", "timid"), 2)), select="outcome_shares")
+    assert row(results, "from outcome_shares where outcome = 'win'")["estimated_share"] == pytest.approx(1 / 3, abs=0.1)
+
+
+def test_a_lift_over_a_control_with_no_conversions_enters_no_total_and_no_rule(built):
+    history = conversions([0.002, 0.002], 30, 20_000, control=True)
+    history.loc[:3, "conversions"] = [0, 12, 1, 14]
+    results = built(history, select=["impact", "decision_rules"])
+    assert row(results, "select count(*) as n from shipped_winners where experiment <= 'e00001'")["n"] == 0
+    assert row(results, "select max(gain_high - gain_low) as width from decision_rules")["width"] < 0.5

@@ -1,6 +1,7 @@
 -- On which results are decision rules tried? It has nothing from a held-out half, so no rule can peek.
--- One row per trusted lineup and replicate, about its best treatment. Replicate 0 is all of the traffic. The others
--- are selected halves, as many as give the largest metric 20,000 deals. `rule_arms` has every arm.
+-- One row per trusted lineup and replicate, about its best treatment. Replicate 0 is all of the traffic, where a lift
+-- can be promised. The others are selected halves, as many as give the largest metric 20,000 deals. `rule_arms` has
+-- every arm.
 --
 -- @kind scratch
 --
@@ -18,6 +19,7 @@ wholes as (
     inner join (select lineup, position, prob_better, lift as promised_lift from {{ ref('arm_posteriors') }})
         using (lineup, position)
     inner join {{ ref('thresholds') }} using (lineup)
+    semi join {{ ref('promisable_lineups') }} using (lineup)
     where is_best
 ),
 

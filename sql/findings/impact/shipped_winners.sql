@@ -1,6 +1,6 @@
 -- Which winners would have shipped, what did each claim, and what is it really worth?
 -- One row per trusted experiment and metric whose best treatment is significant, as in `curse`, on all its traffic.
--- Lifts are signed so that positive is better.
+-- One over a baseline too near zero for a promise is left out. Lifts are signed so that positive is better.
 --
 -- @needs trusted_history
 -- @internal
@@ -17,7 +17,8 @@ with best as (
     from {{ ref('effects') }}
     inner join {{ ref('trusted_lineups') }} using (lineup)
     inner join {{ ref('thresholds') }} using (lineup)
-    where is_best and has_lift
+    semi join {{ ref('promisable_lineups') }} using (lineup)
+    where is_best
 ),
 
 shipped as (
