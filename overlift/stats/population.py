@@ -22,7 +22,7 @@ the t's degrees of freedom, of its noise's factor and of an outlier's spread ove
 Each is a sum of parameters."""
 
 WIDTHS = 2.0 ** np.arange(-1, 6)  # Student's t is a mixture of normals. These are theirs, in scales.
-SHARES = {(0, 0): 0.81, (0, 0.1): 0.1, (0, 0.3): 0.05, (0.6, 0): 0.008, (0.85, 0): 0.012, (0.9999, 0): 0.02}
+SHARES = {(0, 0): 0.805, (0, 0.1): 0.1, (0, 0.3): 0.05, (0.6, 0): 0.008, (0.85, 0.14): 0.012, (0.9999, 0): 0.025}
 """The shares of lifts that are nothing and that are outliers, and how likely each pair is."""
 Shares = tuple[float, float]
 WORK = 80_000  # Draws times rows. A long history's posterior is all but normal, and needs few.

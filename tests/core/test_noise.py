@@ -32,13 +32,15 @@ def test_aa_tests_add_up_unless_they_are_broken_and_a_far_one_is_capped(built):
     history = pairs(
         ("aa1", 1000, 1030, 10_000),
         ("aa2", 1000, 980, 10_000),
+        ("aa3", 1000, 1000, 10_000),
+        ("aa4", 1000, 1000, 10_000),
         ("aa far", 1000, 1190, 10_000),
         ("aa broken", 1000, 1500, 10_000),
         ("aa lost units", 1000, 1000, 9000),
         ("e", 1000, 1100, 10_000),
     )
     found = row(built(history, select="noise_factors"), "from internal.noise_factors")
-    assert (found["experiments"], found["freedom"]) == (3, 3)
+    assert (found["experiments"], found["freedom"]) == (5, 5)
     assert found["statistic"] == pytest.approx(pearson(1000, 1030) + pearson(1000, 980) + 12, rel=1e-4)
 
 
