@@ -94,11 +94,7 @@ def learn(rows: Rows, terms: dict[str, Term], most_draws: int) -> Draws:
     """The posterior by importance sampling, from a normal around the mode at each of SHARES.
     The first of the terms is the scale that all rows share."""
     model = _Model(rows, list(terms.values()))
-    peaks: list[_Peak] = []
-    for pair, odds in SHARES.items():
-        peaks.append(model.peak(pair, odds))
-        if pair[0] and peaks[-1].log_evidence < peaks[0].log_evidence - 12:
-            break
+    peaks = [model.peak(pair, odds) for pair, odds in SHARES.items()]
     chances = normalised(np.array([peak.log_evidence for peak in peaks]))[0]
     pairs = np.round(np.sqrt(chances) * np.clip(WORK // len(rows.gap), 32, most_draws) / 2).astype(int)
     rng = np.random.default_rng(0)
